@@ -1,0 +1,13 @@
+"""The errors that a user can mend. Each message says what is wrong, where, and what to do."""
+
+
+class CtbError(ValueError):
+    """Bad input or set-up. The command line prints it as one line."""
+
+
+class TreeError(CtbError):
+    """A tree is malformed, or does not fit its words."""
+
+
+class MissingTreeError(CtbError):
+    """A Doc has no tree, or only one that its tokens no longer fit."""

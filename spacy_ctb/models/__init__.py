@@ -1,0 +1,1 @@
+"""thinc architectures. Only `bert` imports torch."""

@@ -1,0 +1,121 @@
+"""Running a Hugging Face encoder with low-rank adapters (Hu et al. 2021) in torch."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy
+import torch
+import transformers
+from thinc.api import get_torch_default_device
+
+from ..errors import CtbError
+from .layers import Array
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Silence the report on unused pretraining weights, which reads like a fault."""
+    logging: Any = transformers.utils.logging
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+class _AdaptedLinear(torch.nn.Module):
+    down: torch.Tensor
+    up: torch.Tensor
+
+    def __init__(self, base: torch.nn.Linear) -> None:
+        super().__init__()
+        self.base = base
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows = inputs.flatten(0, -2).to(self.down.dtype)
+        outputs = torch.addmm(self.base(rows), rows @ self.down, self.up.T)
+        return outputs.unflatten(0, inputs.shape[:-1])  # type: ignore[no-any-return]
+
+
+class AdaptedBert:
+    def __init__(self, name: str, revision: str) -> None:
+        try:
+            with quiet_transformers():
+                self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+                self.network = transformers.AutoModel.from_pretrained(
+                    name, revision=revision, dtype=torch.float32
+                )
+        except (OSError, ValueError) as error:
+            raise CtbError(
+                f"{name}: cannot load this encoder ({str(error).splitlines()[0]}); "
+                "connect to huggingface.co once, or name a folder that holds it (--encoder)"
+            ) from error
+        self.device = get_torch_default_device()
+        self.dtype = torch.bfloat16 if has_fast_bfloat16(self.device) else torch.float32
+        self.width: int = self.network.config.hidden_size
+        self.network.requires_grad_(False).to(self.device)
+        self.network.pooler = None
+        self.adapters: list[_AdaptedLinear] = []
+        for path, module in list(self.network.named_modules()):
+            if isinstance(module, torch.nn.Linear):
+                self.adapters.append(_AdaptedLinear(module.to(self.dtype)))
+                self.network.set_submodule(path, self.adapters[-1])
+        self.input_widths = [adapter.base.in_features for adapter in self.adapters]
+        self.output_widths = [adapter.base.out_features for adapter in self.adapters]
+
+    def character_vectors(self) -> tuple[Array, Array]:
+        """The code point and input vector of each one-character token."""
+        tokens = {ord(t): row for t, row in self.tokenizer.get_vocab().items() if len(t) == 1}
+        table = self.network.get_input_embeddings().weight
+        return numpy.array(list(tokens)), table[list(tokens.values())].cpu().numpy()
+
+    def encode(
+        self, texts: list[str], down: Array, up: Array, is_train: bool
+    ) -> tuple[Array, Callable[[Array], list[Array]]]:
+        """Give each character its subword's vector, and a function for the adapters' gradients."""
+        if (len(down), len(up)) != (sum(self.input_widths), sum(self.output_widths)):
+            raise CtbError(
+                f"{self.network.name_or_path}: the adapters were trained on an encoder of "
+                "another shape; name the one in the pipeline's config.cfg"
+            )
+        batch = self.tokenizer(
+            texts, padding=True, truncation=True, return_offsets_mapping=True, return_tensors="np"
+        )
+        rows = _character_rows(texts, batch.pop("offset_mapping"), batch["attention_mask"])
+        inputs = {name: torch.as_tensor(array, device=self.device) for name, array in batch.items()}
+        weights = [
+            torch.as_tensor(array, device=self.device).requires_grad_(is_train)
+            for array in (down, up)
+        ]
+        downs = weights[0].to(self.dtype).split(self.input_widths)
+        ups = weights[1].to(self.dtype).split(self.output_widths)
+        for adapter, adapter_down, adapter_up in zip(self.adapters, downs, ups, strict=True):
+            adapter.down, adapter.up = adapter_down, adapter_up
+        # Stays in evaluation mode: on a CPU, BERT's own dropout costs a third of each step.
+        with torch.set_grad_enabled(is_train):
+            states = self.network(**inputs).last_hidden_state
+            vectors = states.flatten(0, 1)[torch.as_tensor(rows, device=self.device)].float()
+
+        def get_gradients(d_vectors: Array) -> list[Array]:
+            d_tensor = torch.as_tensor(d_vectors, device=self.device)
+            return [each.cpu().numpy() for each in torch.autograd.grad(vectors, weights, d_tensor)]
+
+        return vectors.detach().cpu().numpy(), get_gradients
+
+
+def _character_rows(texts: list[str], subword_spans: Array, mask: Array) -> Array:
+    """Rows of the flattened batch for each text's start, characters and end."""
+    rows = []
+    for number, (text, length) in enumerate(zip(texts, mask.sum(axis=1), strict=True)):
+        starts = subword_spans[number, 1 : length - 1, 0]
+        inside = numpy.searchsorted(starts, numpy.arange(len(text)), side="right")
+        rows.append(number * mask.shape[1] + numpy.concatenate([[0], inside, [length - 1]]))
+    return numpy.concatenate(rows)
