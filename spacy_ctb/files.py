@@ -66,6 +66,13 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         ) from None
 
 
+def argument_lines(text: str, option: str) -> list[str]:
+    """The lines of text that was given on the command line."""
+    if _UNDECODED.search(text):
+        raise CtbError(f"{option}: not valid text in this locale; use a file and --encoding")
+    return [line.rstrip("\n") for line in io.StringIO(text, newline=None)]
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block succeeds."""
@@ -75,10 +82,13 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # A device or a pipe must be written to, never replaced.
         return
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         scratch.touch()
+    except OSError as error:
+        raise CtbError(f"{path}: cannot be written ({error.strerror}); choose another") from None
+    try:
         if target.exists():
             shutil.copymode(target, scratch)
         yield scratch

@@ -25,3 +25,9 @@ def load(
         setting = {"components.ctb_parser.model.encoder.name": str(encoder)}
         options["config"] = options.get("config", {}) | setting
     return spacy.load(name, **options)
+
+
+def tree_replacers(nlp: Language) -> list[str]:
+    """The components to disable when trees are given. `ctb_parser` keeps them by itself."""
+    replacing = ("benepar", "ctb_benepar")
+    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in replacing]

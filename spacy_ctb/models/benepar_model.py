@@ -1,6 +1,5 @@
 """Running benepar's models through the benepar package, on current transformers and torch."""
 
-import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +19,7 @@ from transformers import AutoTokenizer
 from ..batching import map_by_length
 from ..benepar_spans import Chain
 from ..errors import CtbError
+from ..files import replacing
 from .bert import quiet_transformers
 
 # A sentence as its words, each with whether a space follows.
@@ -83,17 +83,16 @@ def find_model(name: str) -> Path:
 
 def save_model(parser: Any, path: Path) -> None:
     """Write a parser as benepar does: a folder for a pretrained encoder, else a single file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.is_dir():
-        shutil.rmtree(path)
-    path.unlink(missing_ok=True)
     if parser.pretrained_model is None:
-        torch.save({"config": parser.config, "state_dict": parser.state_dict()}, path)
+        with replacing(path) as scratch:
+            torch.save({"config": parser.config, "state_dict": parser.state_dict()}, scratch)
         return
+    path.mkdir(parents=True, exist_ok=True)
     parser.pretrained_model.config.benepar = parser.config
     parser.pretrained_model.config.save_pretrained(path)
     parser.retokenizer.tokenizer.save_pretrained(path)
-    torch.save(parser.state_dict(), path / "benepar_model.bin")
+    with replacing(path / "benepar_model.bin") as scratch:
+        torch.save(parser.state_dict(), scratch)
 
 
 class BeneparModel:

@@ -1,5 +1,6 @@
 """Running a Hugging Face encoder with low-rank adapters (Hu et al. 2021) in torch."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,12 +18,16 @@ from .layers import Array
 def quiet_transformers() -> Iterator[None]:
     """Silence the report on unused pretraining weights, which reads like a fault."""
     logging: Any = transformers.utils.logging
-    verbosity = logging.get_verbosity()
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        logging.disable_progress_bar()
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -50,8 +55,9 @@ class AdaptedBert:
         try:
             with quiet_transformers():
                 self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+                # On sentences, plain attention trains faster than the fused kernel.
                 self.network = transformers.AutoModel.from_pretrained(
-                    name, revision=revision, dtype=torch.float32
+                    name, revision=revision, dtype=torch.float32, attn_implementation="eager"
                 )
         except (OSError, ValueError) as error:
             raise CtbError(
@@ -100,7 +106,8 @@ class AdaptedBert:
         for adapter, adapter_down, adapter_up in zip(self.adapters, downs, ups, strict=True):
             adapter.down, adapter.up = adapter_down, adapter_up
         # Stays in evaluation mode: on a CPU, BERT's own dropout costs a third of each step.
-        with torch.set_grad_enabled(is_train):
+        autocast = torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
+        with torch.set_grad_enabled(is_train), autocast:
             states = self.network(**inputs).last_hidden_state
             vectors = states.flatten(0, 1)[torch.as_tensor(rows, device=self.device)].float()
 

@@ -14,7 +14,9 @@ from .layers import OPS, Array, Backprop, Layer, embedding, forget, normal, para
 from .lstm import allocate_bilstm, bilstm, pack
 
 _START, _END = "\x02", "\x03"
-_EMBEDDING_SCALE = 0.3
+_EMBEDDING_SCALE = 0.15
+# Small tables read through a gain learn faster, which rows that are seldom updated need.
+_GAIN = 6
 
 
 @registry.architectures("spacy_ctb.CharacterLSTM.v1")
@@ -67,6 +69,8 @@ def _initialize(model: Layer, X: list[str], Y: Any = None) -> None:
 
 def seed_characters(model: Layer, codes: Array, vectors: Array) -> None:
     """Start an initialized encoder from the main components of a teacher's character vectors."""
+    if not len(codes):
+        return
     table = param(model.layers[0], "E")
     centred = vectors.astype("float32") - vectors.mean(axis=0, dtype="float32")
     reduced = centred @ numpy.linalg.svd(centred, full_matrices=False)[2][: table.shape[1]].T
@@ -87,7 +91,7 @@ def _forward(model: Layer, texts: list[str], is_train: bool) -> tuple[Array, Bac
         characters, bigrams = forget(characters, 0.02), forget(bigrams, 0.25)
     character_vectors, backprop_characters = embed_characters(characters, is_train)
     bigram_vectors, backprop_bigrams = embed_bigrams(bigrams, is_train)
-    vectors = numpy.concatenate([character_vectors, bigram_vectors], axis=1)
+    vectors = numpy.concatenate([character_vectors, bigram_vectors], axis=1) * _GAIN
     callbacks = []
     for depth, lstm in enumerate(lstms):
         outputs, callback = lstm((vectors, packing), is_train)
@@ -101,6 +105,7 @@ def _forward(model: Layer, texts: list[str], is_train: bool) -> tuple[Array, Bac
         gradient = d_unpacked[packing.rows]
         for depth, callback in reversed(callbacks):
             gradient = callback(gradient) + gradient if depth else callback(gradient)
+        gradient *= _GAIN
         backprop_characters(gradient[:, : character_vectors.shape[1]])
         backprop_bigrams(gradient[:, character_vectors.shape[1] :])
 

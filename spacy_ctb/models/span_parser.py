@@ -226,10 +226,10 @@ def learn(model: Layer, texts: list[str], golds: list[Parse], weight: float) -> 
     chart = _Chart(model, encoded, [gold.fences for gold in golds], is_train=True)
 
     boundaries, backprop_boundaries = model.get_ref("boundary")(encoded.fences, True)
+    boundaries[encoded.starts[1:-1] - 1] = -100  # Between two texts there is nothing to learn.
     is_boundary = numpy.zeros_like(boundaries)
     is_boundary[chart.rows] = 1
     boundary_loss, d_boundaries = logistic_loss(boundaries, is_boundary)
-    d_boundaries[encoded.starts[1:-1] - 1] = 0  # These fences lie between two texts.
 
     gold_labels = numpy.zeros(chart.logits.shape, "int32")
     for number, gold in enumerate(golds):

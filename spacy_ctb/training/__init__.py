@@ -1,5 +1,5 @@
 """Corpora, scores and training jobs. Importing this package registers what configs name."""
 
-from . import batcher, corpus, scorers
+from . import batcher, corpus, pkuseg, scorers
 
-__all__ = ["batcher", "corpus", "scorers"]
+__all__ = ["batcher", "corpus", "pkuseg", "scorers"]

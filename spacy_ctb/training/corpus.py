@@ -1,35 +1,62 @@
 """The corpus reader. spaCy's own drops the trees, and gives the predicted Doc no sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from spacy.attrs import IS_SPACE
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import registry
+from spacy.vocab import Vocab
 
 from ..annotations import Sentence, doc_from_trees, read_sentences, write_parses
 from ..errors import CtbError
 from ..files import list_files
 from ..sentences import set_sentence_starts
-from ..trees import Layers, iter_trees, load_scheme
+from ..trees import Layers, Tree, iter_trees, load_scheme
+from ..views import get_trees
 
+DOCBIN_SUFFIX = ".spacy"
 Given = Literal["text", "words", "trees"]
 
 
+def plain_vocab() -> Vocab:
+    """A Vocab for Docs that no pipeline will see. It needs to know only what is white space."""
+    return Vocab(lex_attr_getters={IS_SPACE: str.isspace})
+
+
 def read_gold(
-    nlp: Language, paths: Iterable[str | Path], scheme: str = "ctb", encoding: str = "utf-8"
+    vocab: Vocab, paths: Sequence[str | Path], scheme: str = "ctb", encoding: str = "utf-8"
 ) -> Iterator[Doc]:
-    """Read DocBins, and bracket files as a Doc for each tree."""
+    """Read converted corpora, and bracket files as a Doc for each tree."""
     loaded = load_scheme(scheme)
     for file in list_files(paths):
-        if file.suffix == ".spacy":
-            yield from DocBin(store_user_data=True).from_disk(file).get_docs(nlp.vocab)
+        if file.suffix == DOCBIN_SUFFIX:
+            yield from _read_docbin(vocab, file)
         else:
-            for tree in iter_trees([file], encoding):
-                yield doc_from_trees(nlp.vocab, tree, loaded)
+            yield from (doc_from_trees(vocab, t, loaded) for t in iter_trees([file], encoding))
+
+
+def read_gold_trees(paths: Sequence[str | Path], encoding: str = "utf-8") -> list[Tree]:
+    """Read converted corpora and bracket files as trees."""
+    trees: list[Tree] = []
+    for file in list_files(paths):
+        if file.suffix == DOCBIN_SUFFIX:
+            trees += [tree for doc in _read_docbin(plain_vocab(), file) for tree in get_trees(doc)]
+        else:
+            trees += iter_trees([file], encoding)
+    return trees
+
+
+def _read_docbin(vocab: Vocab, file: Path) -> Iterator[Doc]:
+    try:
+        docs = DocBin(store_user_data=True).from_disk(file)
+    except ValueError:
+        raise CtbError(f"{file}: not a DocBin; make it again with spacy-ctb convert") from None
+    return docs.get_docs(vocab)
 
 
 def make_input(nlp: Language, gold: Doc, given: Given) -> Doc:
@@ -62,7 +89,7 @@ class Corpus:
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self._made is None or self._made[0] is not nlp:
-            golds = list(read_gold(nlp, self.paths, self.scheme, self.encoding))
+            golds = list(read_gold(nlp.vocab, self.paths, self.scheme, self.encoding))
             docs: Iterable[Doc] = (make_input(nlp, gold, self.given) for gold in golds)
             if self.parser:
                 docs = nlp.get_pipe(self.parser).pipe(docs, batch_size=1000)  # type: ignore[attr-defined]

@@ -1,0 +1,1 @@
+"""Annotated Docs in, and out, as text."""

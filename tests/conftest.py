@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+
+import spacy_ctb
+from spacy_ctb.training.corpus import make_input
+from spacy.training import Example
+
+ROOT = Path(__file__).parent.parent
+TREEBANK = ROOT / "assets" / "treebank"
+
+RELATIVE = (
+    "(IP (NP-SBJ (CP (WHNP-1 (-NONE- *OP*)) (CP (IP (NP-SBJ (PN 他)) (VP (VV 画) "
+    "(NP-OBJ (-NONE- *T*-1)))) (DEC 的))) (NP (NN 马))) (VP (ADVP (AD 真)) (VP (VA 好看))) (PU 。))"
+)
+CONTROL = (
+    "(IP (NP-SBJ (-NONE- *pro*)) (VP (NP-TMP (NT 明天)) (VP (VV 想) (IP-OBJ "
+    "(NP-SBJ (-NONE- *PRO*)) (VP (VV 去) (NP-PN-OBJ (NR 苏州)))))) (PU 。))"
+)
+TWO_IN_A_GAP = (
+    "(NP (CP (WHPP-1 (-NONE- *OP*)) (CP (IP (NP-SBJ (-NONE- *pro*)) (VP (PP-LOC (-NONE- *T*-1)) "
+    "(VP (VV 吃饭)))) (DEC 的))) (NP (NN 地方)))"
+)
+CLIPPED = "(NP (NT-SHORT 三) (CC 至) (NT 五月))"
+TREES = [RELATIVE, CONTROL, TWO_IN_A_GAP, CLIPPED]
+
+TINY_TREE_NETWORK = {"hidden_width": 32, "depth": 2}
+TINY_PARSER = {
+    "fence_width": 48,
+    "span_width": 24,
+    "label_width": 48,
+    "encoder": {"hidden_width": 24, "depth": 2, "character_width": 24, "bigram_width": 8},
+}
+
+
+def examples_for(nlp, trees=TREES, given="trees"):
+    golds = [spacy_ctb.doc_from_trees(nlp.vocab, spacy_ctb.parse_tree(tree)) for tree in trees]
+    return [Example(make_input(nlp, gold, given), gold) for gold in golds]
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return spacy_ctb.load()
