@@ -73,7 +73,9 @@ def read_overlapping(span: Span) -> list[Sentence]:
         write_sentences(doc, read_sentences(doc))
     while 0 < start < len(doc) and not doc.user_data.get(_key(doc[start])):
         start -= 1
-    return [each for each in _stored_sentences(doc, start, span.end) if each.tokens[-1] >= span.start]
+    return [
+        each for each in _stored_sentences(doc, start, span.end) if each.tokens[-1] >= span.start
+    ]
 
 
 def has_trees(doc: Doc) -> bool:
@@ -122,7 +124,7 @@ def set_trees(
         matched = [_next_token(tokens, word, tree) for word in layers.bare.words]
         layers.bare.words = [token.text for token in matched]
         sentences.append(Sentence([token.i for token in matched], layers, scheme))
-    if left_over := next((token for token in tokens if not token.is_space), None):
+    if left_over := next((token for token in tokens if not token.text.isspace()), None):
         raise TreeError(
             f"the trees end before token {left_over.i}, {left_over.text!r}; "
             "give a tree for every sentence of the Doc"
@@ -153,7 +155,7 @@ def need_space(left: str, right: str) -> bool:
 
 
 def _next_token(tokens: Iterator[Token], word: str, tree: Tree) -> Token:
-    token = next((token for token in tokens if not token.is_space or word.isspace()), None)
+    token = next((token for token in tokens if not token.text.isspace() or word.isspace()), None)
     if token is None or escape(token.text) != escape(word):
         found = "has ended" if token is None else f"has {token.text!r} (token {token.i})"
         raise TreeError(
@@ -163,7 +165,7 @@ def _next_token(tokens: Iterator[Token], word: str, tree: Tree) -> Token:
     return token
 
 
-def _key(token: Token) -> tuple[str, str, int, None]:
+def _key(token: Token) -> Any:
     return ("._.", _EXTENSION, token.idx, None)
 
 
@@ -194,7 +196,7 @@ def _stored_sentences(doc: Doc, start: int, end: int) -> Iterator[Sentence]:
             sentence = _decode(doc, start, json.loads(stored))
             start = sentence.tokens[-1] + 1
             yield sentence
-        elif doc[start].is_space:
+        elif doc[start].text.isspace():
             start += 1
         else:
             raise MissingTreeError(

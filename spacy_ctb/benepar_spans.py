@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from .trees import BareTree
 from .trees.labels import OUTER_LABELS, parse_label
 
-_KEY = ("._.", "_constituent_data", None, None)
+_KEY: Any = ("._.", "_constituent_data", None, None)
 _SAVED_MARK = "spacy_ctb.benepar_spans.v1"
 UNKNOWN_POS = "X"
 
@@ -99,7 +99,9 @@ def sentence_trees(doc: Doc, chains: Sequence[Chain]) -> Iterator[tuple[list[int
         first, last, _ = sentence[0]
         if tokens := [token for token in doc[first:last] if not token.is_space]:
             offset = words_before[first]
-            spans = [(words_before[s] - offset, words_before[e] - offset, c) for s, e, c in sentence]
+            spans = [
+                (words_before[s] - offset, words_before[e] - offset, c) for s, e, c in sentence
+            ]
             pos = [token.tag_ or UNKNOWN_POS for token in tokens]
             yield [token.i for token in tokens], bare_tree([t.text for t in tokens], pos, spans)
 

@@ -11,3 +11,8 @@ class TreeError(CtbError):
 
 class MissingTreeError(CtbError):
     """A Doc has no tree, or only one that its tokens no longer fit."""
+
+
+def first_line(error: Exception) -> str:
+    """Another library's error, cut down to fit inside one of ours."""
+    return str(error).strip().partition("\n")[0][:160] or type(error).__name__

@@ -6,7 +6,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from .errors import CtbError
+from .errors import CtbError, first_line
 from .pretrained import DEFAULT_PIPELINE, PIPELINES, PRETRAINED
 
 
@@ -24,7 +24,14 @@ def load(
     if encoder is not None:
         setting = {"components.ctb_parser.model.encoder.name": str(encoder)}
         options["config"] = options.get("config", {}) | setting
-    return spacy.load(name, **options)
+    try:
+        return spacy.load(name, **options)
+    except CtbError:
+        raise
+    except Exception as error:  # spaCy, confection and msgpack each fail in their own way.
+        raise CtbError(
+            f"{name}: cannot load this pipeline ({first_line(error)}); install or save it again"
+        ) from error
 
 
 def tree_replacers(nlp: Language) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy
 from spacy.tokens import Doc
@@ -56,7 +57,7 @@ def sentence_words(doc: Doc) -> list[list[int]]:
 def set_sentence_starts(doc: Doc, starts: Iterable[int]) -> None:
     """Mark sentences, unless a dependency parse has fixed them. White space joins the last one."""
     if len(doc) and not doc.has_annotation("DEP"):
-        marks = numpy.full(len(doc), -1, dtype="int64")
+        marks: Any = numpy.full(len(doc), -1, dtype="int64")
         marks[[0, *list(starts)[1:]]] = 1
         doc.from_array("SENT_START", marks.view("uint64"))
 

@@ -97,7 +97,7 @@ class SentenceView:
                     char_offset=char_offset,
                     head=self.head(run.node),
                     label="-".join((holder.category, *holder.tags)),
-                    antecedent=antecedent and self.span(numbers[id(antecedent)]),
+                    antecedent=self.span(numbers[id(antecedent)]) if antecedent else None,
                     score=run.score,
                     sent=self.sent,
                 )

@@ -1,10 +1,12 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from spacy.training import Example
 
 import spacy_ctb
 from spacy_ctb.training.corpus import make_input
-from spacy.training import Example
 
 ROOT = Path(__file__).parent.parent
 TREEBANK = ROOT / "assets" / "treebank"
@@ -36,6 +38,42 @@ TINY_PARSER = {
 def examples_for(nlp, trees=TREES, given="trees"):
     golds = [spacy_ctb.doc_from_trees(nlp.vocab, spacy_ctb.parse_tree(tree)) for tree in trees]
     return [Example(make_input(nlp, gold, given), gold) for gold in golds]
+
+
+def snapshot(doc):
+    empties = [(x.type, x.position, x.head.i, x.score) for x in doc._.empty_categories]
+    return doc.text, list(map(str, doc._.trees)), empties
+
+
+def run(*arguments, module="spacy_ctb", stdin=None, cwd=None, check=True):
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    result = subprocess.run(command, input=stdin, cwd=cwd, capture_output=True, encoding="utf-8")
+    assert not check or result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
+    return result
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A folder with a real BERT of random weights, small enough to train in seconds."""
+    import transformers
+
+    folder = tmp_path_factory.mktemp("bert")
+    characters = sorted({c for tree in TREES for c in "".join(spacy_ctb.parse_tree(tree).words())})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
+    (folder / "vocab.txt").write_text("\n".join(tokens), encoding="utf-8")
+    transformers.BertTokenizerFast.from_pretrained(folder, model_max_length=512).save_pretrained(
+        folder
+    )
+    transformers.set_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(tokens),
+        hidden_size=48,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}; check the path" if error.filename else str(error)
+        message = (
+            f"{error.filename}: {error.strerror}; check the path" if error.filename else str(error)
+        )
     except KeyboardInterrupt:
         return 130
     print(f"spacy-ctb: {message}", file=sys.stderr)

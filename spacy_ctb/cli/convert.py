@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 from ..annotations import doc_from_trees
 from ..errors import CtbError
 from ..files import replacing
 from ..progress import progress
-from ..training.corpus import DOCBIN_SUFFIX, plain_vocab
+from ..training.corpus import DOCBIN_SUFFIX
 from ..training.splits import PARTS, SPLITS, part_of
 from ..trees import iter_trees, load_scheme
 from . import options as shared
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    vocab, scheme = plain_vocab(), load_scheme(options.scheme)
+    vocab, scheme = Vocab(), load_scheme(options.scheme)
     parts = {part: DocBin(["ORTH", "TAG", "SENT_START"], store_user_data=True) for part in PARTS}
     left_out = 0
     for tree in progress(iter_trees(options.treebanks, options.encoding), "trees"):

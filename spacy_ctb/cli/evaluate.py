@@ -29,14 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_scheme(parser)
     shared.add_encoding(parser)
     parser.add_argument("--json", action="store_true", help="print one object of scores, 0 to 1")
-    parser.add_argument("--output", type=Path, metavar="PATH", help="default: stdout")
 
 
 def run(options: Namespace) -> None:
     scores = _score(options)
     if not scores["bracket_per_type"] and not scores["token_f"]:
         raise CtbError(f"{options.gold}: holds no trees; check the path")
-    with open_output(options.output) as stream:
+    with open_output(None) as stream:
         print(json.dumps(scores, indent=2) if options.json else score_tables(scores), file=stream)
 
 

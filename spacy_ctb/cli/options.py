@@ -26,5 +26,7 @@ def add_scheme(parser: ArgumentParser) -> None:
 
 
 def add_treebanks(parser: ArgumentParser) -> None:
-    parser.add_argument("treebanks", nargs="+", type=Path, metavar="TREEBANK", help="file or folder")
+    parser.add_argument(
+        "treebanks", nargs="+", type=Path, metavar="TREEBANK", help="file or folder"
+    )
     add_encoding(parser)

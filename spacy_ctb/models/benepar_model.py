@@ -18,7 +18,7 @@ from transformers import AutoTokenizer
 
 from ..batching import map_by_length
 from ..benepar_spans import Chain
-from ..errors import CtbError
+from ..errors import CtbError, first_line
 from ..files import replacing
 from .bert import quiet_transformers
 
@@ -30,7 +30,7 @@ _POSITIONS = 512
 
 def _load_tokenizer(*arguments: Any, **options: Any) -> Any:
     """Put back a method that benepar calls and transformers 5 removed."""
-    tokenizer = AutoTokenizer.from_pretrained(*arguments, **options)
+    tokenizer: Any = AutoTokenizer.from_pretrained(*arguments, **options)
     if not hasattr(tokenizer, "build_inputs_with_special_tokens"):
         tokenizer.build_inputs_with_special_tokens = _SpecialTokens(tokenizer)
     return tokenizer
@@ -62,7 +62,7 @@ def quiet_torch_struct() -> Iterator[None]:
         yield
 
 
-class _TolerantParser(ChartParser):  # type: ignore[misc]
+class _TolerantParser(ChartParser):
     def load_state_dict(self, state: dict[str, Any]) -> Any:
         """Checkpoints of 2021 hold `position_ids`, which transformers no longer saves."""
         wanted = self.state_dict()
@@ -101,7 +101,7 @@ class BeneparModel:
             with current_transformers():
                 self.parser = _TolerantParser.from_trained(str(path))
         except Exception as error:  # torch, pickle and transformers each fail in their own way.
-            reason = str(error).partition("\n")[0][:120]
+            reason = first_line(error)
             raise CtbError(f"{path}: not a benepar model ({reason}); check the path") from error
         self.parser.to(get_torch_default_device()).eval()
         labels = self.parser.config["label_vocab"]
@@ -110,7 +110,9 @@ class BeneparModel:
         limits = [_POSITIONS]
         if self._tokenizer is not None:
             limits.append(self._tokenizer.model_max_length)
-            limits.append(getattr(self.parser.pretrained_model.config, "max_position_embeddings", 0))
+            limits.append(
+                getattr(self.parser.pretrained_model.config, "max_position_embeddings", 0)
+            )
         if self.parser.encoder is not None:
             limits.append(self.parser.add_timing.timing_table.shape[0])
         self.max_cost: int = min(filter(None, limits)) - 2

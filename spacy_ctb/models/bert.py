@@ -10,7 +10,7 @@ import torch
 import transformers
 from thinc.api import get_torch_default_device
 
-from ..errors import CtbError
+from ..errors import CtbError, first_line
 from .layers import Array
 
 
@@ -47,7 +47,7 @@ class _AdaptedLinear(torch.nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows = inputs.flatten(0, -2).to(self.down.dtype)
         outputs = torch.addmm(self.base(rows), rows @ self.down, self.up.T)
-        return outputs.unflatten(0, inputs.shape[:-1])  # type: ignore[no-any-return]
+        return outputs.unflatten(0, inputs.shape[:-1])
 
 
 class AdaptedBert:
@@ -61,7 +61,7 @@ class AdaptedBert:
                 )
         except (OSError, ValueError) as error:
             raise CtbError(
-                f"{name}: cannot load this encoder ({str(error).splitlines()[0]}); "
+                f"{name}: cannot load this encoder ({first_line(error)}); "
                 "connect to huggingface.co once, or name a folder that holds it (--encoder)"
             ) from error
         self.device = get_torch_default_device()

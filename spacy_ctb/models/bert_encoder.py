@@ -12,7 +12,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..extras import import_extra
-from .layers import OPS, Array, Backprop, Layer, normal, param
+from .layers import OPS, Array, Backprop, Layer, normal, param, set_params
 
 if TYPE_CHECKING:
     from .bert import AdaptedBert
@@ -54,8 +54,8 @@ def _initialize(model: Layer, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", bert.width)
     # The rows of all adapters lie end to end, in the order of the layers that they adapt.
     down = [normal((width, rank), (3 * width) ** -0.5) for width in bert.input_widths]
-    model.set_param("down", numpy.concatenate(down))
-    model.set_param("up", numpy.zeros((sum(bert.output_widths), rank), "float32"))
+    set_params(model, down=numpy.concatenate(down))
+    set_params(model, up=numpy.zeros((sum(bert.output_widths), rank), "float32"))
 
 
 def _forward(model: Layer, texts: list[str], is_train: bool) -> tuple[Array, Backprop]:

@@ -10,7 +10,7 @@ import numpy
 from spacy.util import registry
 from thinc.api import Model
 
-from .layers import OPS, Array, Backprop, Layer, embedding, forget, normal, param
+from .layers import OPS, Array, Backprop, Layer, embedding, forget, normal, param, set_params
 from .lstm import allocate_bilstm, bilstm, pack
 
 _START, _END = "\x02", "\x03"
@@ -60,8 +60,8 @@ def _initialize(model: Layer, X: list[str], Y: Any = None) -> None:
     model.attrs["characters"] = characters = _commonest(characters, len(characters))
     model.attrs["bigrams"] = bigrams = _commonest(bigrams, max_bigrams)
     embed_characters, embed_bigrams, *lstms = model.layers
-    embed_characters.set_param("E", normal((len(characters) + 1, character_width), _EMBEDDING_SCALE))
-    embed_bigrams.set_param("E", normal((len(bigrams) + 1, bigram_width), 0.02))
+    set_params(embed_characters, E=normal((len(characters) + 1, character_width), _EMBEDDING_SCALE))
+    set_params(embed_bigrams, E=normal((len(bigrams) + 1, bigram_width), 0.02))
     for depth, lstm in enumerate(lstms):
         input_width = 2 * hidden_width if depth else character_width + bigram_width
         allocate_bilstm(lstm, input_width, hidden_width)
@@ -78,7 +78,7 @@ def seed_characters(model: Layer, codes: Array, vectors: Array) -> None:
     table = normal((len(characters) + 1, table.shape[1]), _EMBEDDING_SCALE)
     table[_rows(characters, codes), : reduced.shape[1]] = reduced * _EMBEDDING_SCALE / reduced.std()
     model.attrs["characters"] = characters
-    model.layers[0].set_param("E", table)
+    set_params(model.layers[0], E=table)
 
 
 def _forward(model: Layer, texts: list[str], is_train: bool) -> tuple[Array, Backprop]:

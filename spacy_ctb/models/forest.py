@@ -55,9 +55,14 @@ class Forest:
         self.head_leaf = _follow(self.head_child)
         self.first_leaf, self.last_leaf = _follow(self.first_child), _follow(self.last_child)
         previous_leaf, next_leaf = self._link(self.leaves, self.tree_numbers[self.leaves])
-        self.leaf_before, self.leaf_after = previous_leaf[self.first_leaf], next_leaf[self.last_leaf]
+        self.leaf_before, self.leaf_after = (
+            previous_leaf[self.first_leaf],
+            next_leaf[self.last_leaf],
+        )
         # The phrase in which a node's head word stops being the head.
-        self.governor = parent[_follow(numpy.where(self.head_child[parent] == nodes, parent, nodes))]
+        self.governor = parent[
+            _follow(numpy.where(self.head_child[parent] == nodes, parent, nodes))
+        ]
         is_clause = numpy.array([label in scheme.clauses for label in self.labels] + [True])
         self.clause = _follow(numpy.where(is_clause, nodes, parent))[parent]
 

@@ -22,6 +22,11 @@ def param(model: Layer, name: str) -> Array:
     return numpy.asarray(model.get_param(name))
 
 
+def set_params(model: Layer, **arrays: Any) -> None:
+    for name, array in arrays.items():
+        model.set_param(name, array)
+
+
 def offsets(lengths: Any) -> Array:
     """Where each run starts when runs of these lengths lie end to end, and where the last ends."""
     return numpy.concatenate([[0], numpy.cumsum(lengths)]).astype("int64")
@@ -72,8 +77,8 @@ def dense(*, relu: bool = False, dropout: bool = True, scale: float = 1.0) -> La
 
 def allocate(layer: Layer, input_width: int, output_width: int) -> None:
     scale = layer.attrs["scale"] / input_width**0.5
-    layer.set_param("W", normal((input_width, output_width), scale))
-    layer.set_param("b", numpy.zeros(output_width, "float32"))
+    weights = normal((input_width, output_width), scale)
+    set_params(layer, W=weights, b=numpy.zeros(output_width, "float32"))
 
 
 def _dense_forward(model: Layer, inputs: Array, is_train: bool) -> tuple[Array, Backprop]:
@@ -90,7 +95,7 @@ def _dense_forward(model: Layer, inputs: Array, is_train: bool) -> tuple[Array, 
     def backprop(d_outputs: Array) -> Array:
         if model.attrs["relu"]:
             d_outputs = d_outputs * (outputs > 0)
-        model.inc_grad("W", inputs.T @ d_outputs)
+        model.inc_grad("W", numpy.matmul(inputs.T, d_outputs))
         model.inc_grad("b", d_outputs.sum(axis=0))
         d_inputs: Array = d_outputs @ weights.T
         if mask is not None:
@@ -110,7 +115,7 @@ def _embedding_forward(model: Layer, rows: Array, is_train: bool) -> tuple[Array
 
     def backprop(d_vectors: Array) -> None:
         if not model.has_grad("E"):
-            model.set_grad("E", numpy.zeros_like(table))
+            model.set_grad("E", OPS.alloc2f(*table.shape))
         scatter_add(numpy.asarray(model.get_grad("E")), rows, d_vectors)
 
     return table[rows], backprop

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy
 from thinc.api import Model
 
-from .layers import OPS, Array, Backprop, Layer, dropout_mask, normal, offsets, param
+from .layers import OPS, Array, Backprop, Layer, dropout_mask, normal, offsets, param, set_params
 
 
 class Packing(NamedTuple):
@@ -32,11 +32,11 @@ def bilstm() -> Layer:
 
 
 def allocate_bilstm(layer: Layer, input_width: int, width: int) -> None:
-    layer.set_param("input", normal((2, input_width, 4 * width), 0.8 / input_width**0.5))
-    layer.set_param("recurrent", normal((2, width, 4 * width), 0.4 / width**0.5))
+    set_params(layer, input=normal((2, input_width, 4 * width), 0.8 / input_width**0.5))
+    set_params(layer, recurrent=normal((2, width, 4 * width), 0.4 / width**0.5))
     bias = numpy.zeros((2, 1, 4 * width), "float32")
     bias[..., width : 2 * width] = 0.5  # Start by remembering.
-    layer.set_param("bias", bias)
+    set_params(layer, bias=bias)
 
 
 def _split_gates(gates: Array) -> list[Array]:

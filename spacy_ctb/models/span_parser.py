@@ -2,7 +2,8 @@
 
 A *fence* is the gap between two characters, described by the encoder's vectors on its two
 sides. One head says which fences part words. A dot product between word fences scores
-every span cheaply; only the likely spans, and each word, go on to the label classifier.
+every span cheaply; only the likely spans, and each word, go on to the label classifier, whose
+scores are normalized over whole trees.
 """
 
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import numpy
 from spacy.util import registry
 from thinc.api import Model
 
-from .cky import best_spans
+from .cky import best_spans, span_marginals
 from .layers import (
     OPS,
     Array,
@@ -25,12 +26,15 @@ from .layers import (
     logistic_loss,
     offsets,
     scatter_add,
-    softmax,
+    set_params,
 )
 
 # Spans below this logit, about 2%, are not labelled.
 _CANDIDATE_LOGIT = -4.0
 _CANDIDATES_PER_WORD = 2
+_NEVER = -50.0
+# Keeping a span raises the expected F1 once its chance is above half of that F1.
+_WORTH_KEEPING = 0.42
 _WIDTH_BUCKETS = numpy.array([2, 3, 4, 5, 6, 8, 11, 15, 20, 30, 45])
 
 
@@ -83,7 +87,7 @@ def _initialize(model: Layer, X: list[str], Y: tuple[int, int]) -> None:
     allocate(model.get_ref("boundary"), fence_width, 1)
     allocate(model.get_ref("ends"), fence_width, 2 * (span_width + label_width))
     widths = numpy.zeros((len(_WIDTH_BUCKETS) + 1, label_width), "float32")
-    model.get_ref("width").set_param("E", widths)
+    set_params(model.get_ref("width"), E=widths)
     allocate(model.get_ref("label"), label_width, Y[0])
     allocate(model.get_ref("pos"), label_width, Y[1])
 
@@ -180,6 +184,20 @@ class _Chart:
         return labels, pos, backprop
 
 
+def _weigh(label_logits: Array, mask: Array, lengths: Array) -> tuple[Array, Array, Array]:
+    """Each masked span's chance of being a phrase once crossing spans have competed.
+
+    Also gives each label's chance if it is one, and the log of each text's summed weights.
+    """
+    highest = label_logits[:, 1:].max(axis=1, keepdims=True)
+    weights = numpy.exp(label_logits[:, 1:] - highest)
+    totals = weights.sum(axis=1, keepdims=True)
+    scores = numpy.full(mask.shape, _NEVER, label_logits.dtype)
+    scores[mask] = (numpy.log(totals) + highest)[:, 0] - label_logits[:, 0]
+    marginals, log_totals = span_marginals(scores, lengths)
+    return marginals[mask], weights / totals, log_totals
+
+
 def parse(model: Layer, texts: list[Text], *, keep_vectors: bool = False) -> list[Parse]:
     encoded = model.predict([text.characters for text in texts])
     starts = encoded.starts.tolist()
@@ -192,9 +210,10 @@ def parse(model: Layer, texts: list[Text], *, keep_vectors: bool = False) -> lis
     mask = chart.candidates()
     label_logits, pos_logits, _ = chart.classify(mask)
     margins = numpy.zeros(mask.shape, "float32")
-    margins[mask] = numpy.maximum(0.5 - softmax(label_logits)[:, 0], 0)
+    chances, label_chances, _ = _weigh(label_logits, mask, chart.lengths)
+    margins[mask] = numpy.maximum(chances - _WORTH_KEEPING, 0)
     labels = numpy.zeros(mask.shape, "int32")
-    labels[mask] = label_logits[:, 1:].argmax(axis=1) + 1
+    labels[mask] = label_chances.argmax(axis=1) + 1
     is_kept = margins > 0
     is_kept[numpy.arange(len(texts)), 0, chart.lengths] = True
     labels *= is_kept
@@ -220,6 +239,16 @@ def _word_vectors(encoded: _Encoded, start: int, fences: list[int]) -> Array:
     return numpy.asarray(sums / numpy.diff(fences)[:, None], dtype="float32")
 
 
+def _tree_loss(logits: Array, truths: Array, mask: Array, lengths: Array) -> tuple[float, Array]:
+    """Minus the log probability of the gold trees, and its gradient."""
+    chances, label_chances, log_totals = _weigh(logits, mask, lengths)
+    gradient = numpy.column_stack([1 - chances, label_chances * chances[:, None]])
+    # A phrase whose label the model lacks is taken to have the likeliest one.
+    gold = numpy.arange(len(truths)), numpy.where(truths < 0, label_chances.argmax(1) + 1, truths)
+    gradient[gold] -= 1
+    return float(log_totals.sum() - (logits[gold] - logits[:, 0]).sum()), gradient
+
+
 def learn(model: Layer, texts: list[str], golds: list[Parse], weight: float) -> float:
     """Add `weight` times the gradient of the loss to the model, and return the loss."""
     encoded, backprop = model.begin_update(texts)
@@ -241,7 +270,7 @@ def learn(model: Layer, texts: list[str], golds: list[Parse], weight: float) -> 
 
     mask = chart.candidates() | (gold_labels != 0)
     label_logits, pos_logits, backprop_chart = chart.classify(mask)
-    label_loss, d_labels = cross_entropy(label_logits, gold_labels[mask])
+    label_loss, d_labels = _tree_loss(label_logits, gold_labels[mask], mask, chart.lengths)
     pos_loss, d_pos = cross_entropy(pos_logits, numpy.concatenate([gold.pos for gold in golds]))
 
     # A wrong boundary spoils every phrase that ends there, so it counts double.

@@ -13,8 +13,19 @@ from thinc.api import Model
 
 from ..characters import plain_form
 from .forest import Forest
-from .layers import OPS, Array, Backprop, Layer, allocate, dense, embedding, forget, normal
-from .layers import scatter_add as add_rows
+from .layers import (
+    OPS,
+    Array,
+    Backprop,
+    Layer,
+    allocate,
+    dense,
+    embedding,
+    forget,
+    normal,
+    scatter_add,
+    set_params,
+)
 
 _LENGTH_BUCKETS = numpy.array([2, 3, 4, 5, 7, 10, 15, 25])
 _NEAR, _FAR = 10, 5
@@ -97,8 +108,8 @@ def _initialize(model: Layer, X: Query, Y: int) -> None:
     model.attrs["vocabulary"] = {feature: row for row, feature in enumerate(known, 1)}
     table = normal((len(known) + 1, width), 0.05)
     table[: len(set(X.forest.labels)) + 2] *= 10  # Labels say the most, so they start loudest.
-    model.get_ref("features").set_param("E", table)
-    model.get_ref("lengths").set_param("E", normal((len(_LENGTH_BUCKETS) + 1, width), 0.05))
+    set_params(model.get_ref("features"), E=table)
+    set_params(model.get_ref("lengths"), E=normal((len(_LENGTH_BUCKETS) + 1, width), 0.05))
     for number, mixer in enumerate(model.layers[:depth]):
         allocate(mixer, (_NEAR + 1 + (0 if number else _FAR)) * width, width)
     allocate(model.get_ref("hidden"), X.nodes.shape[1] * width, width)
@@ -127,7 +138,7 @@ def _embed(model: Layer, forest: Forest, is_train: bool) -> tuple[Array, Backpro
     callbacks = []
     for layer, inputs, nodes in parts:
         vectors, callback = layer(inputs, is_train)
-        add_rows(states, nodes, vectors)
+        scatter_add(states, nodes, vectors)
         callbacks.append((callback, nodes))
 
     def backprop(d_states: Array) -> None:
@@ -175,7 +186,7 @@ def _forward(model: Layer, query: Query, is_train: bool) -> tuple[Array, Backpro
         # The extra column is overwritten by the pooled children.
         seen = states[numpy.column_stack([neighbours, phrases])]
         pooled = numpy.zeros((len(phrases), width), states.dtype)
-        seen[:, -1] = add_rows(pooled, families, states[children]) * pool_scale
+        seen[:, -1] = scatter_add(pooled, families, states[children]) * pool_scale
         updates, callback = mixer(seen.reshape(len(phrases), seen.shape[1] * width), is_train)
         states[phrases] += updates
         if is_train:
@@ -186,11 +197,11 @@ def _forward(model: Layer, query: Query, is_train: bool) -> tuple[Array, Backpro
 
     def backprop(d_logits: Array) -> None:
         d_described = backprop_hidden(backprop_output(d_logits)).reshape(-1, width)
-        d_states = add_rows(numpy.zeros_like(states), query.nodes.ravel(), d_described)
+        d_states = scatter_add(numpy.zeros_like(states), query.nodes.ravel(), d_described)
         for callback, neighbours in reversed(callbacks):
             d_seen = callback(d_states[phrases]).reshape(-1, neighbours.shape[1] + 1, width)
             d_states[children] += (d_seen[:, -1] * pool_scale)[families]
-            add_rows(d_states, neighbours.ravel(), d_seen[:, :-1].reshape(-1, width))
+            scatter_add(d_states, neighbours.ravel(), d_seen[:, :-1].reshape(-1, width))
         backprop_embed(d_states)
 
     return logits, backprop

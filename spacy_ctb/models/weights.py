@@ -5,7 +5,7 @@ from typing import Any
 import numpy
 import srsly
 
-from .layers import Layer, param
+from .layers import Layer, param, set_params
 
 
 def weights_to_bytes(model: Layer) -> bytes:
@@ -33,8 +33,8 @@ def load_weights(model: Layer, data: bytes) -> None:
 def round_weights(model: Layer) -> None:
     """Round every weight to 16 bits, so that the model saves at half the size."""
     for node in model.walk():
-        for name in node.param_names:
-            node.set_param(name, param(node, name).astype("float16").astype("float32"))
+        halves = {name: param(node, name).astype("float16") for name in node.param_names}
+        set_params(node, **{name: half.astype("float32") for name, half in halves.items()})
 
 
 def shape_of(model: Layer) -> list[Any]:

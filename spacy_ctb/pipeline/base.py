@@ -1,7 +1,6 @@
 """What the three trainable components share: bundled weights, the update step and saving."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -57,7 +56,6 @@ class TreePipe(TrainablePipe):
     def scheme(self) -> Scheme:
         return scheme_from_reference(self.cfg["scheme"])
 
-    @cached_property
     def label_numbers(self) -> dict[str, int]:
         return {label: number for number, label in enumerate(self.labels)}
 
@@ -120,7 +118,6 @@ class TreePipe(TrainablePipe):
         if cfg["version"] > FORMAT_VERSION:
             raise CtbError(f"{self.name} was saved by a later spacy_ctb; upgrade to load it")
         self.cfg = cfg
-        vars(self).pop("label_numbers", None)
 
     def _to_parts(self) -> dict[str, bytes]:
         self.require_weights()

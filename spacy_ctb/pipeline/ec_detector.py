@@ -85,8 +85,9 @@ class EmptyCategoryDetector(LayerPipe):
         for gold, tree, root in zip(golds, forest.trees, forest.roots.tolist(), strict=False):
             for run in project_empties(gold, tree, self.scheme):
                 runs[root + run.node, run.gap].append(_label(run.brackets))
+        label_numbers = self.label_numbers()
         for (node, gap), labels in runs.items():
-            number = self.label_numbers.get(" ".join(labels))
+            number = label_numbers.get(" ".join(labels))
             truths[nodes.searchsorted(node) + gap] = -1 if number is None else number + 1
         return cross_entropy(logits, truths)
 

@@ -51,7 +51,7 @@ _LONGEST_LESSON = 500
 
 
 class ParsedSentence(NamedTuple):
-    """`tokens` holds the Doc's first and last token for each word: one token, unless unsegmented."""
+    """`tokens` holds the first and last token of each word, which differ only if unsegmented."""
 
     tokens: list[tuple[int, int]]
     bare: BareTree
@@ -152,12 +152,13 @@ class Parser(TreePipe):
                 tensor = numpy.zeros((len(doc), width), "float32")
                 for sentence, each in zip(sentences, parsed, strict=True):
                     tensor[sentence.tokens] = each.vectors
-                doc.tensor = tensor  # type: ignore[assignment]
+                doc.tensor = tensor
             if not self._keeps_trees(doc):
                 write_parses(doc, sentences)
                 set_sentence_starts(doc, [sentence.tokens[0] for sentence in sentences])
 
     def learn(self, examples: Sequence[Example]) -> float:
+        label_numbers = self.label_numbers()
         pos_numbers = {pos: number for number, pos in enumerate(self.cfg["pos"])}
         texts, golds = [], []
         for sentence in (each for example in examples for each in gold_sentences(example)):
@@ -165,7 +166,7 @@ class Parser(TreePipe):
             text, fences = _spell(list(map(plain_form, bare.words)))
             if len(text) <= _LONGEST_LESSON:
                 # What the model has no class for becomes -1, which is left out of the loss.
-                spans = {s: self.label_numbers.get(c, -2) + 1 for s, c in _chains(bare).items()}
+                spans = {s: label_numbers.get(c, -2) + 1 for s, c in _chains(bare).items()}
                 pos = [pos_numbers.get(bare.labels[leaf], -1) for leaf in bare.leaves]
                 texts.append(text)
                 golds.append(Parse(fences, pos, spans))
@@ -200,7 +201,8 @@ class Parser(TreePipe):
             pieces = []
             for start, end in cut_sentence(words, list(map(len, plain)), self.max_length):
                 characters, starts = _spell(plain[start:end])
-                sure, possible = starts, []
+                sure = starts
+                possible: list[int] = []
                 if is_unsegmented(doc):
                     sure = [0, starts[-1]]
                     for fence, pair in zip(starts[1:], pairwise(tokens[start:end]), strict=False):
@@ -261,7 +263,7 @@ def _merge_words(doc: Doc, parsed: list[ParsedSentence]) -> tuple[Doc, list[Pars
     keep_white_space(len(doc))
     merged = Doc(doc.vocab, words=words, spaces=spaces, user_data=user_data_once_segmented(doc))
     merged.cats = doc.cats
-    merged._context = doc._context  # type: ignore[attr-defined]  # For nlp.pipe(as_tuples=True).
+    merged._context = doc._context  # For nlp.pipe(as_tuples=True).
     return merged, renumbered
 
 

@@ -88,7 +88,9 @@ def train_benepar(
     examples = [_example(tree) for tree in trees if len("".join(tree.words())) <= _LONGEST_SENTENCE]
     shuffler.shuffle(examples)
     parser = _build(examples, encoder).to(device).train()
-    batches = list(group_by_length([len("".join(x.words)) + 2 for x in examples], _BATCH_CHARACTERS))
+    batches = list(
+        group_by_length([len("".join(x.words)) + 2 for x in examples], _BATCH_CHARACTERS)
+    )
     pretrained = list(parser.pretrained_model.parameters()) if encoder else []
     fresh = [p for name, p in parser.named_parameters() if not name.startswith("pretrained_model")]
     optimizer = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], fused=True)

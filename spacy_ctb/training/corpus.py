@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from spacy.attrs import IS_SPACE
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
@@ -21,11 +20,6 @@ from ..views import get_trees
 
 DOCBIN_SUFFIX = ".spacy"
 Given = Literal["text", "words", "trees"]
-
-
-def plain_vocab() -> Vocab:
-    """A Vocab for Docs that no pipeline will see. It needs to know only what is white space."""
-    return Vocab(lex_attr_getters={IS_SPACE: str.isspace})
 
 
 def read_gold(
@@ -45,7 +39,7 @@ def read_gold_trees(paths: Sequence[str | Path], encoding: str = "utf-8") -> lis
     trees: list[Tree] = []
     for file in list_files(paths):
         if file.suffix == DOCBIN_SUFFIX:
-            trees += [tree for doc in _read_docbin(plain_vocab(), file) for tree in get_trees(doc)]
+            trees += [tree for doc in _read_docbin(Vocab(), file) for tree in get_trees(doc)]
         else:
             trees += iter_trees([file], encoding)
     return trees

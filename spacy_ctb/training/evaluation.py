@@ -36,7 +36,7 @@ def score_trees(golds: Iterable[Tree], predicted: Iterable[Tree], scheme: Scheme
     for gold, tree in zip_longest(golds, predicted):
         if gold is None or tree is None:
             raise CtbError(
-                f"{(gold or tree).place}: the other file has ended; give one tree for each gold tree"
+                f"{(gold or tree).place}: the other file has ended; give a tree for each gold one"
             )
         if _spelling(gold) != _spelling(tree):
             raise CtbError(

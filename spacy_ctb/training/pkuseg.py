@@ -31,7 +31,7 @@ def make_dictionary_emptier() -> Callable[[Language], Language]:
     """pkuseg's own dictionary merges words that the treebank keeps apart, and is large."""
 
     def empty_dictionary(nlp: Language) -> Language:
-        merger = nlp.tokenizer.pkuseg_seg.postprocesser  # type: ignore[attr-defined]
+        merger = nlp.tokenizer.pkuseg_seg.postprocesser  # type: ignore[union-attr]
         merger.do_process, merger.common_words, merger.other_words = False, set(), set()
         return nlp
 

@@ -1,11 +1,11 @@
 """A tree taken apart into three layers: the bare tree, function tags and empty categories.
 
-    (IP (NP-SBJ (-NONE- *pro*)) (VP (NP-TMP (NT 明天)) (VP (VV 走))))
+(IP (NP-SBJ (-NONE- *pro*)) (VP (NP-TMP (NT 明天)) (VP (VV 走))))
 
-    bare       labels  IP VP NP NT VP VV       nodes are numbered in this order
-               parents -1  0  1  2  1  4
-    functions  {2: "-TMP"}
-    empties    [Run(node=0, gap=0, brackets="(NP-SBJ (-NONE- *pro*))")]
+bare       labels  IP VP NP NT VP VV       nodes are numbered in this order
+           parents -1  0  1  2  1  4
+functions  {2: "-TMP"}
+empties    [Run(node=0, gap=0, brackets="(NP-SBJ (-NONE- *pro*))")]
 """
 
 from collections.abc import Iterable

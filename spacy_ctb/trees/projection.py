@@ -41,7 +41,8 @@ def project_empties(gold: Layers, other: BareTree, scheme: Scheme) -> list[Run]:
     projected = []
     for run in gold.empties or ():
         position = gold.bare.position(run.node, run.gap)
-        sites = _sites_at(other, [matches[run.node]], position) if run.node in matches else []
+        matched = [matches[run.node]] if run.node in matches else []
+        sites = _sites_at(other, matched, position)
         if not sites:
             head = head_words(gold.bare, scheme)[run.node]
             nodes = [node for node, word in enumerate(head_words(other, scheme)) if word == head]
