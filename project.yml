@@ -24,6 +24,9 @@ vars:
   teacher: "zh_ctb_bert"
   characters_per_file: 500000
   student_steps: 7000
+  # finetune
+  corrections: "corrections.mrg"
+  base: "zh_ctb_sm"
   # evaluate and package
   pipeline: "training/zh_ctb_sm"
 
@@ -35,6 +38,7 @@ workflows:
   bert: [convert, train-bert-parser, train-bert-components]
   distil: [convert, label-text, train-student-parser, train-student-components]
   benepar: [convert, train-benepar, train-pkuseg, train-benepar-components]
+  finetune: [train-on-corrections]
   own-benepar: [convert, train-pkuseg, train-benepar-components]
 
 commands:
@@ -162,6 +166,14 @@ commands:
       - "python -m spacy_ctb finalize training/benepar-components/model-last --output training/zh_ctb_benepar --name ctb_benepar"
     deps: ["configs/benepar.cfg", "corpus/train.spacy", "${vars.dev}", "training/pkuseg"]
     outputs: ["training/zh_ctb_benepar"]
+
+  - name: train-on-corrections
+    help: "Continue a pipeline on corrected trees, to make training/zh_ctb_custom"
+    no_skip: true
+    script:
+      - "python -m spacy_ctb finetune '${vars.corrections}' --model '${vars.base}' --output training/zh_ctb_custom"
+    deps: ["${vars.corrections}"]
+    outputs: ["training/zh_ctb_custom"]
 
   - name: evaluate
     help: "Score the pipeline on the test trees, given text, words and trees"

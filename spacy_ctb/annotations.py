@@ -186,6 +186,7 @@ def _encode(sentence: Sentence) -> str:
             "functions": layers.functions,
             "empties": layers.empties,
             "indices": layers.indices,
+            "doubts": layers.doubts,
         }
     )
 
@@ -218,6 +219,7 @@ def _decode(doc: Doc, first: int, record: dict[str, Any]) -> Sentence:
         _by_node(record["functions"]),
         record["empties"] and [Run(*run) for run in record["empties"]],
         _by_node(record["indices"]),
+        record["doubts"],
     )
     return Sentence(tokens, layers, scheme_from_reference(record["scheme"]))
 

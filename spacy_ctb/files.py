@@ -1,13 +1,17 @@
 """Reading text files by line, and writing files whole or not at all."""
 
+import gzip
 import io
 import os
 import re
 import shutil
 import sys
+import uuid
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
 
 from .errors import CtbError
 
@@ -46,17 +50,15 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Yield the lines of a file without line ends or byte order marks."""
     number = 0
     try:
-        with open(
-            sys.stdin.fileno() if path == STANDARD_INPUT else path,
-            encoding=encoding,
-            errors="surrogateescape",
-            closefd=path != STANDARD_INPUT,
-        ) as stream:
+        source = os.dup(sys.stdin.fileno()) if path == STANDARD_INPUT else path
+        with _opener(path)(source, "rt", encoding=encoding, errors="surrogateescape") as stream:
             for line in stream:
                 if _UNDECODED.search(line):
                     raise UnicodeError
                 number += 1
                 yield line.rstrip("\n").lstrip("\ufeff")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise CtbError(f"{path}:{number + 1}: not a whole gzip file; fetch it again") from None
     except LookupError:
         raise CtbError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or utf-16") from None
     except UnicodeError:
@@ -82,7 +84,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # A device or a pipe must be written to, never replaced.
         return
     target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
+    scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         scratch.touch()
@@ -98,11 +100,22 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[io.TextIOWrapper]:
-    """Open a UTF-8 file that appears only when complete, or standard output for None."""
+def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
+    """Open a file that appears only when complete, or standard output for None."""
     if path is None:
-        with open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False) as stream:
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
             yield stream
     else:
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as stream:
+        with replacing(path) as scratch, _opener(path)(scratch, "wb") as stream:
             yield stream
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[IO[str]]:
+    """The same for UTF-8 text."""
+    with open_bytes(path) as stream, io.TextIOWrapper(stream, encoding="utf-8") as text:
+        yield text
+
+
+def _opener(path: Path) -> Any:
+    return gzip.open if path.suffix == ".gz" else open

@@ -1,5 +1,7 @@
 """What users read: the Doc and Span extensions, each built from the stored layers on access."""
 
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,11 +11,9 @@ from spacy.vocab import Vocab
 
 from .annotations import Sentence, read_overlapping, read_sentences
 from .errors import MissingTreeError
-from .trees import Tree, to_dependencies
-from .trees.antecedents import coindex, find_antecedents
-from .trees.heads import head_words
+from .trees import Run, Tree, to_dependencies
 from .trees.labels import EMPTY_POS, parse_empty
-from .trees.layers import restore_parts
+from .trees.whole import WholeTree
 
 
 @dataclass(frozen=True)
@@ -40,75 +40,70 @@ class Constituent:
     head: Token
 
 
-class SentenceView:
+class SentenceView(WholeTree):
     """One sentence's whole tree, tied to the tokens of its Doc."""
 
     def __init__(self, doc: Doc, sentence: Sentence) -> None:
-        self.doc = doc
-        self.tokens, self.layers, self.scheme = sentence.tokens, sentence.layers, sentence.scheme
-        self.nodes, self._run_phrases = restore_parts(self.layers)
-        self.tree = self.nodes[0]
-        if self.layers.indices is None:
-            coindex(self.tree, self.scheme)
+        super().__init__(sentence.layers, sentence.scheme)
+        self.doc, self.tokens = doc, sentence.tokens
 
-    def span(self, node: int) -> Span:
-        start, end = self.layers.bare.spans[node]
+    def span(self, node: Tree) -> Span:
+        start, end = self.word_range(node)
         return self.doc[self.tokens[start] : self.tokens[end - 1] + 1]
 
-    def head(self, node: int) -> Token:
-        return self.doc[self.tokens[self._head_words[node]]]
+    def head(self, node: Tree) -> Token:
+        return self.span(self.structure.head_leaf(node) or node)[0]
 
-    @cached_property
-    def _head_words(self) -> list[int]:
-        return head_words(self.layers.bare, self.scheme)
+    def place(self, node: Tree) -> tuple[int, int]:
+        """The token index and character offset at which a node starts."""
+        words_before = self.word_range(node)[0]
+        if words_before < len(self.tokens):
+            following = self.doc[self.tokens[words_before]]
+            return following.i, following.idx
+        last = self.doc[self.tokens[-1]]
+        return last.i + 1, last.idx + len(last)
+
+    @property
+    def confidence(self) -> float:
+        return math.exp(-sum(self.layers.doubts.values()))
 
     @cached_property
     def sent(self) -> Span:
         """spaCy's own sentence, with its white space, if that holds the whole tree."""
-        words = self.span(0)
+        words = self.span(self.tree)
         if self.doc.has_annotation("SENT_START") and words[0].sent.end >= words.end:
             return words[0].sent
         return words
 
     def constituents(self) -> list[Constituent]:
         return [
-            Constituent(self.span(number), node.category, node.tags, self.head(number))
-            for number, node in enumerate(self.nodes)
+            Constituent(self.span(node), node.category, node.tags, self.head(node))
+            for node in self.nodes
             if node.children
         ]
 
     def empty_categories(self) -> list[EmptyCategory]:
-        if not self.layers.empties:
-            return []
-        numbers = {id(node): number for number, node in enumerate(self.nodes)}
-        antecedents = find_antecedents(self.tree)
-        found = {}
-        for run, phrases in zip(self.layers.empties, self._run_phrases, strict=True):
-            position, char_offset = self._place(self.layers.bare.position(run.node, run.gap))
-            holder = self.nodes[run.node]
-            for node in (node for phrase in phrases for node in phrase.walk()):
-                if node.children:
-                    holder = node
-                    continue
-                antecedent = antecedents.get(id(node))
-                found[id(node)] = EmptyCategory(
-                    type=parse_empty(node.word)[0],
-                    position=position,
-                    char_offset=char_offset,
-                    head=self.head(run.node),
-                    label="-".join((holder.category, *holder.tags)),
-                    antecedent=self.span(numbers[id(antecedent)]) if antecedent else None,
-                    score=run.score,
-                    sent=self.sent,
-                )
-        return [found[id(leaf)] for leaf in self.tree.leaves() if id(leaf) in found]
+        runs = {
+            id(leaf): run
+            for run, phrases in zip(self.layers.empties or (), self.run_phrases, strict=True)
+            for phrase in phrases
+            for leaf in phrase.leaves()
+        }
+        leaves = self.tree.leaves() if runs else ()
+        return [self._describe(leaf, runs[id(leaf)]) for leaf in leaves if id(leaf) in runs]
 
-    def _place(self, words_before: int) -> tuple[int, int]:
-        if words_before < len(self.tokens):
-            following = self.doc[self.tokens[words_before]]
-            return following.i, following.idx
-        last = self.doc[self.tokens[-1]]
-        return last.i + 1, last.idx + len(last)
+    def _describe(self, leaf: Tree, run: Run) -> EmptyCategory:
+        gap = self.structure.parent(leaf) or leaf
+        antecedent = self.antecedent(gap)
+        return EmptyCategory(
+            parse_empty(leaf.word)[0],
+            *self.place(leaf),
+            head=self.head(self.nodes[run.node]),
+            label="-".join((gap.category, *gap.tags)),
+            antecedent=self.span(antecedent) if antecedent else None,
+            score=run.score,
+            sent=self.sent,
+        )
 
 
 def sentence_views(doclike: Doc | Span) -> list[SentenceView]:
@@ -117,12 +112,19 @@ def sentence_views(doclike: Doc | Span) -> list[SentenceView]:
     return [SentenceView(doclike.doc, sentence) for sentence in read_overlapping(doclike)]
 
 
+def named_views(docs: Doc | Iterable[Doc], first: int = 1) -> Iterator[tuple[SentenceView, str]]:
+    """Each sentence with a name for exports: 3-2 is the second of the third Doc."""
+    for doc_number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, first):
+        for number, view in enumerate(sentence_views(doc), 1):
+            yield view, f"{doc_number}-{number}"
+
+
 def get_trees(doc: Doc) -> list[Tree]:
     return [view.tree for view in sentence_views(doc)]
 
 
-def get_tree(span: Span) -> Tree | None:
-    """The tree of a sentence, or None if it is all white space."""
+def _only_view(span: Span) -> SentenceView | None:
+    """The view of a sentence, or None if it is all white space."""
     views = sentence_views(span)
     if not views:
         return None
@@ -132,7 +134,15 @@ def get_tree(span: Span) -> Tree | None:
             f"{span[:10].text!r} is not the sentence of one tree; "
             "use doc._.trees, or doc._.constituents for phrases"
         )
-    return views[0].tree
+    return views[0]
+
+
+def get_tree(span: Span) -> Tree | None:
+    return view.tree if (view := _only_view(span)) else None
+
+
+def get_confidence(span: Span) -> float | None:
+    return view.confidence if (view := _only_view(span)) else None
 
 
 def get_empty_categories(doclike: Doc | Span) -> list[EmptyCategory]:
@@ -159,7 +169,7 @@ def get_dependency_view(doc: Doc) -> Doc:
     words, tags, heads, relations = [], [], [], []
     for view in sentence_views(doc):
         first, overt = len(sources), iter(view.tokens)
-        for leaf, head, relation in to_dependencies(view.tree, view.scheme):
+        for leaf, head, relation, _ in to_dependencies(view.tree, view.scheme):
             is_empty = leaf.category == EMPTY_POS
             sources.append(None if is_empty else doc[next(overt)])
             words.append(parse_empty(leaf.word)[0] if is_empty else leaf.word)
@@ -195,6 +205,7 @@ Doc.set_extension("empty_categories", getter=get_empty_categories, force=True)
 Doc.set_extension("constituents", getter=get_constituents, force=True)
 Doc.set_extension("dependency_view", getter=get_dependency_view, force=True)
 Span.set_extension("tree", getter=get_tree, force=True)
+Span.set_extension("confidence", getter=get_confidence, force=True)
 Span.set_extension("empty_categories", getter=get_empty_categories, force=True)
 Token.set_extension("is_empty", default=False, force=True)
 Token.set_extension("source_i", default=None, force=True)

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import spacy
 from spacy.training import Example
 
 import spacy_ctb
@@ -26,6 +27,7 @@ TWO_IN_A_GAP = (
 CLIPPED = "(NP (NT-SHORT 三) (CC 至) (NT 五月))"
 TREES = [RELATIVE, CONTROL, TWO_IN_A_GAP, CLIPPED]
 
+VOCAB = spacy.blank("zh").vocab
 TINY_TREE_NETWORK = {"hidden_width": 32, "depth": 2}
 TINY_PARSER = {
     "fence_width": 48,
@@ -35,9 +37,13 @@ TINY_PARSER = {
 }
 
 
+def gold(*trees):
+    return spacy_ctb.doc_from_trees(VOCAB, list(map(spacy_ctb.parse_tree, trees)))
+
+
 def examples_for(nlp, trees=TREES, given="trees"):
     golds = [spacy_ctb.doc_from_trees(nlp.vocab, spacy_ctb.parse_tree(tree)) for tree in trees]
-    return [Example(make_input(nlp, gold, given), gold) for gold in golds]
+    return [Example(make_input(nlp, doc, given), doc) for doc in golds]
 
 
 def snapshot(doc):

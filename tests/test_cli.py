@@ -1,3 +1,4 @@
+import gzip
 import json
 import signal
 
@@ -76,6 +77,10 @@ def test_another_encoding_in_and_a_file_out(cli, tmp_path):
         ("annotate out --output out", "is also an input"),
         ("annotate gold.mrg --output out/a", "cannot be written"),
         ("annotate gold.mrg --text 好", "not both"),
+        ("annotate gold.mrg --input jsonl --output out", "gold.mrg:1: not JSON"),
+        ("annotate cut.gz --output out", "cut.gz:1: not a whole gzip file"),
+        ("annotate gold.mrg --scheduler nowhere", "needs input files, and a folder"),
+        ("search < gold.mrg", "not a tgrep pattern"),
         ("evaluate open.mrg", "open.mrg:2:"),
         ("evaluate empty.mrg", "holds no trees"),
         ("evaluate bad.spacy", "bad.spacy: not a DocBin"),
@@ -90,6 +95,7 @@ def test_bad_input_gets_one_line_and_spoils_no_file(cli, tmp_path, arguments, me
     (tmp_path / "open.mrg").write_text(f"{CONTROL}\n{CONTROL[:-1]}\n{CONTROL}", encoding="utf-8")
     (tmp_path / "gbk.txt").write_bytes("ok\n下雨了。".encode("gb18030"))
     (tmp_path / "empty.mrg").touch()
+    (tmp_path / "cut.gz").write_bytes(gzip.compress(CONTROL.encode())[:20])
     (tmp_path / "bad.spacy").write_text("no")
     (tmp_path / "broken").mkdir()
     (tmp_path / "broken" / "config.cfg").write_text("no")
@@ -152,3 +158,31 @@ def test_convert_follows_a_published_split(cli, tmp_path):
     parts = [read_gold_trees([f"corpus/{part}.spacy"]) for part in ("train", "dev", "test")]
     assert [str(*part) for part in parts] == TREES[:3]
     assert "1 trees are in files outside" in errors
+
+
+def test_json_input_keeps_its_other_fields(cli, tmp_path):
+    given = [{"id": 10**20, "body": "下雨了。\n走吧。", "note": ["\ud83d"]}, {"body": ""}]
+    (tmp_path / "in.jsonl").write_text("\n\n".join(map(json.dumps, given)))
+    _, output, _ = cli(
+        *["annotate", "in.jsonl", "--input", "jsonl", "--field", "body", "--format", "jsonl"]
+    )
+    records = list(map(json.loads, output.splitlines()))
+    assert [[x["start"] for x in record.pop("sentences")] for record in records] == [[0, 5], []]
+    assert records == given
+
+
+def test_offsets_of_given_words_count_their_spaces(cli):
+    _, output, _ = cli("annotate", "--input", "words", "--format", "jsonl", "--text", " 下雨  了")
+    assert [word["start"] for word in json.loads(output)["sentences"][0]["words"]] == [1, 5]
+
+
+def test_the_least_confident_trees_come_first_and_read_back(cli, tmp_path):
+    hard = "之乎把被了而也的不所以者于，得其把给让被为。"
+    options = ["--format", "indented", "--least-confident", "--output", "out.mrg"]
+    cli("annotate", "--text", f"我是学生。{hard}", *options)
+    assert ["".join(tree.words()) for tree in read_gold_trees(["out.mrg"])] == [hard, "我是学生。"]
+    assert "\n  (" in (tmp_path / "out.mrg").read_text(encoding="utf-8")
+
+
+def test_search_gives_file_and_line(cli):
+    assert cli("search", "/TMP/", "gold.mrg")[1] == "gold.mrg:2: (NP-TMP (NT 明天))\n"

@@ -72,6 +72,7 @@ VERSION_1 = {
     "functions": {"2": "-TMP", "6": "-OBJ", "9": "-PN-OBJ"},
     "empties": [[0, 0, "(NP-SBJ (-NONE- *pro*))", 0.9], [6, 0, "(NP-SBJ (-NONE- *PRO*))", 1.0]],
     "indices": None,
+    "doubts": {"bare": 0.2, "functions": 0.01, "empties": 0.1},
 }
 
 

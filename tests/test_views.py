@@ -1,17 +1,10 @@
 import pytest
-import spacy
-from conftest import CONTROL, RELATIVE, TWO_IN_A_GAP
+from conftest import CONTROL, RELATIVE, TWO_IN_A_GAP, VOCAB, gold
 from spacy import displacy
 from spacy.matcher import DependencyMatcher
 from spacy.tokens import Doc, Span
 
-from spacy_ctb import MissingTreeError, TreeError, doc_from_trees, parse_tree, set_trees
-
-VOCAB = spacy.blank("zh").vocab
-
-
-def gold(*texts):
-    return doc_from_trees(VOCAB, [parse_tree(text) for text in texts])
+from spacy_ctb import MissingTreeError, TreeError, set_trees
 
 
 def test_trees_by_doc_and_by_sentence():

@@ -9,9 +9,31 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from ..errors import CtbError
-from . import annotate, check, convert, distil, evaluate, finalize, train_benepar, train_pkuseg
+from . import (
+    annotate,
+    check,
+    convert,
+    distil,
+    evaluate,
+    finalize,
+    finetune,
+    search,
+    train_benepar,
+    train_pkuseg,
+)
 
-_COMMANDS = (annotate, evaluate, check, convert, distil, train_pkuseg, train_benepar, finalize)
+_COMMANDS = (
+    annotate,
+    search,
+    evaluate,
+    check,
+    convert,
+    finetune,
+    distil,
+    train_pkuseg,
+    train_benepar,
+    finalize,
+)
 
 
 class _Parser(argparse.ArgumentParser):

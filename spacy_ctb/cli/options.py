@@ -30,3 +30,14 @@ def add_treebanks(parser: ArgumentParser) -> None:
         "treebanks", nargs="+", type=Path, metavar="TREEBANK", help="file or folder"
     )
     add_encoding(parser)
+
+
+def add_release(parser: ArgumentParser, name: str) -> None:
+    parser.add_argument("--output", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--name", default=name, help=f"default: {name}, packaged as zh_{name}")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)

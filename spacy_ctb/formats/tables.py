@@ -9,6 +9,7 @@ _MEASURES = {
     "function": "function tags",
     "ec": "ECs",
     "ec_head": "ECs with head",
+    "index": "indices",
 }
 
 

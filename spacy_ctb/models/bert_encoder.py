@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .bert import AdaptedBert
 
 
-class _LazyBase:
+class LazyBase:
     """Not serializable, so thinc leaves it out when it saves the model's attributes."""
 
     def __init__(self, name: str, revision: str) -> None:
@@ -31,7 +31,7 @@ class _LazyBase:
         return bert
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _LazyBase, (self.name, self.revision)
+        return LazyBase, (self.name, self.revision)
 
 
 @registry.architectures("spacy_ctb.AdaptedBert.v1")
@@ -43,9 +43,13 @@ def build_adapted_bert(*, name: str, revision: str = "main", rank: int) -> Layer
         init=_initialize,
         dims={"nO": None},
         params={"down": None, "up": None},
-        attrs={"settings": [rank], "base": _LazyBase(name, revision), "batch_size": 1500},
+        attrs={"settings": [rank], "base": LazyBase(name, revision), "batch_size": 1500},
         ops=OPS,
     )
+
+
+def find_bert(model: Layer) -> LazyBase | None:
+    return next((node.attrs["base"] for node in model.walk() if node.name == "adapted_bert"), None)
 
 
 def _initialize(model: Layer, X: Any = None, Y: Any = None) -> None:

@@ -82,6 +82,10 @@ class Forest:
         right = numpy.concatenate([self.first_child[phrases], self.next[self.children]])
         return numpy.column_stack([node, left, right])[numpy.argsort(node, kind="stable")]
 
+    def total_by_tree(self, nodes: Array, values: Array) -> list[float]:
+        totals = numpy.bincount(self.tree_numbers[nodes], values, minlength=len(self.trees))
+        return [round(total, 3) for total in totals.tolist()]
+
     def locate(self, nodes: Array) -> list[tuple[int, int]]:
         """Each node as the number of its tree and its number in that tree."""
         trees = self.tree_numbers[nodes]

@@ -81,6 +81,14 @@ def allocate(layer: Layer, input_width: int, output_width: int) -> None:
     set_params(layer, W=weights, b=numpy.zeros(output_width, "float32"))
 
 
+def widen(layer: Layer, count: int) -> None:
+    """Add classes to an output layer. They start as likely as the average class is."""
+    for name in ("W", "b"):
+        old = param(layer, name)
+        new = old.mean(axis=-1, keepdims=True).repeat(count, axis=-1)
+        set_params(layer, **{name: numpy.concatenate([old, new], axis=-1)})
+
+
 def _dense_forward(model: Layer, inputs: Array, is_train: bool) -> tuple[Array, Backprop]:
     weights = param(model, "W")
     rate = model.attrs.get("dropout_rate") if is_train else None

@@ -53,6 +53,7 @@ class Parse(NamedTuple):
     pos: list[int]
     spans: dict[tuple[int, int], int]
     word_vectors: Array | None = None
+    doubt: float = 0.0  # How many phrases are expected to be wrong or missing.
 
 
 @registry.architectures("spacy_ctb.SpanParser.v1")
@@ -218,6 +219,9 @@ def parse(model: Layer, texts: list[Text], *, keep_vectors: bool = False) -> lis
     is_kept[numpy.arange(len(texts)), 0, chart.lengths] = True
     labels *= is_kept
 
+    errors = numpy.minimum(chances, 1 - chances * label_chances.max(axis=1))
+    doubts = numpy.bincount(numpy.nonzero(mask)[0], errors).tolist()
+
     pos, first_words = pos_logits.argmax(axis=1).tolist(), offsets(chart.lengths).tolist()
     parses = []
     for number, tree in enumerate(best_spans(margins, chart.lengths.tolist())):
@@ -228,6 +232,7 @@ def parse(model: Layer, texts: list[Text], *, keep_vectors: bool = False) -> lis
                 pos[first_words[number] : first_words[number + 1]],
                 {span: label for span in tree if (label := label_of(span))},
                 _word_vectors(encoded, starts[number], fences[number]) if keep_vectors else None,
+                doubts[number],
             )
         )
     return parses

@@ -1,6 +1,7 @@
 """What the three trainable components share: bundled weights, the update step and saving."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -14,11 +15,12 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations import Sentence, has_trees, read_sentences
 from ..errors import CtbError
-from ..extras import make_torch_safe_to_fork
-from ..models.layers import Layer
+from ..models.bert_encoder import find_bert
+from ..models.layers import Layer, widen
 from ..models.weights import load_weights, shape_of, weights_to_bytes
 from ..pretrained import DEFAULT_PIPELINE, PRETRAINED
-from ..trees import Scheme, load_scheme
+from ..threads import make_torch_safe_to_fork, share_cores
+from ..trees import Layers, Scheme, load_scheme
 from ..trees.scheme import DEFAULT_SCHEME, scheme_from_reference
 from .streaming import annotate_stream
 
@@ -66,8 +68,12 @@ class TreePipe(TrainablePipe):
         return annotate_stream(self, self.annotate, stream, batch_size)
 
     def annotate(self, docs: list[Doc]) -> list[Doc]:
-        self.set_annotations(docs, self.predict(docs))
+        with self.sharing_cores():
+            self.set_annotations(docs, self.predict(docs))
         return docs
+
+    def sharing_cores(self) -> AbstractContextManager[Any]:
+        return share_cores(with_torch=find_bert(self.model) is not None)
 
     def update(
         self,
@@ -82,7 +88,8 @@ class TreePipe(TrainablePipe):
         self.require_weights()
         set_dropout_rate(self.model, drop)
         losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
+        with self.sharing_cores():
+            losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
         if sgd:
             self.finish_update(sgd)
         return losses
@@ -90,6 +97,17 @@ class TreePipe(TrainablePipe):
     def learn(self, examples: Sequence[Example]) -> float:
         """Add the gradient of the examples' loss to the model, and return the loss."""
         raise NotImplementedError
+
+    def add_labels(self, golds: Sequence[Layers]) -> list[str]:
+        """Make a trained model able to learn the labels of more trees, and return the new ones."""
+        raise NotImplementedError
+
+    def extend(self, key: str, labels: Iterable[str], layer: str) -> list[str]:
+        """Append the new labels to a list in `cfg`, and a class for each to an output layer."""
+        new = sorted(set(labels) - set(self.cfg[key]))
+        self.cfg[key] += new
+        widen(self.model.get_ref(layer), len(new))
+        return new
 
     def start_afresh(self, get_examples: Callable[[], Iterable[Example]]) -> list[Sentence]:
         """Forget all labels, take up the configured scheme, and read the gold sentences."""

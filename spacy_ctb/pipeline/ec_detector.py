@@ -1,6 +1,7 @@
 """`ec_detector`: empty categories for a bare tree, after Xue & Yang 2013."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy
@@ -20,6 +21,15 @@ def _label(brackets: str) -> str:
     return Run(0, 0, brackets).without_indices()
 
 
+def _labels(golds: Sequence[Layers]) -> set[str]:
+    return {_label(run.brackets) for gold in golds for run in gold.empties or ()}
+
+
+@lru_cache(maxsize=4096)
+def _count(label: str, types: frozenset[str]) -> int:
+    return sum(label.count(f" {kind})") for kind in types)
+
+
 class EmptyCategoryDetector(LayerPipe):
     """Classifies each site: a gap before, between or after the children of a phrase.
 
@@ -30,9 +40,11 @@ class EmptyCategoryDetector(LayerPipe):
     factory_name = "ec_detector"
 
     def choose_labels(self, golds: list[Layers]) -> int:
-        labels = {_label(run.brackets) for gold in golds for run in gold.empties or ()}
-        self.cfg["labels"] = sorted(labels)
-        return len(labels) + 1
+        self.cfg["labels"] = sorted(_labels(golds))
+        return len(self.labels) + 1
+
+    def add_labels(self, golds: Sequence[Layers]) -> list[str]:
+        return self.extend("labels", _labels(golds), "output")
 
     def query(self, forest: Forest) -> Query:
         return Query(forest, forest.sites())
@@ -52,14 +64,15 @@ class EmptyCategoryDetector(LayerPipe):
             strict=True,
         ):
             empties[tree].append(Run(node, gap, labels[label - 1], round(score, 3)))
-        for each, decided in zip(layers, empties, strict=True):
-            each.empties, each.indices = decided, None
+        doubts = query.forest.total_by_tree(nodes, 1 - probabilities.max(axis=1))
+        for each, decided, doubt in zip(layers, empties, doubts, strict=True):
+            each.empties, each.indices, each.doubts["empties"] = decided, None, doubt
 
     def _pair_operators(self, query: Query, probabilities: Array, best: Array) -> None:
         """Give each operator that lacks a trace one, or drop it: whichever is likelier."""
         operators, traces = (
-            numpy.array([0, *(label.count(f" {kind})") for label in self.labels)])
-            for kind in (self.scheme.operator, self.scheme.trace)
+            numpy.array([0, *(_count(label, self.scheme.gaps[role]) for label in self.labels)])
+            for role in ("operator", "trace")
         )
         nodes = query.nodes[:, 0]
         # Inner clauses first, so that their traces are spoken for.

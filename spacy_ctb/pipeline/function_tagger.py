@@ -1,12 +1,13 @@
 """`function_tagger`: function tags for the phrases of a bare tree, after Sun & Sui 2009."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy
 from spacy.language import Language
 
 from ..models.forest import Forest
-from ..models.layers import Array, Layer, cross_entropy, offsets
+from ..models.layers import Array, Layer, cross_entropy, offsets, softmax, widen
 from ..models.tree_network import Query
 from ..trees import Layers
 from ..trees.labels import split_tags
@@ -25,21 +26,33 @@ class FunctionTagger(LayerPipe):
     factory_name = "function_tagger"
 
     def choose_labels(self, golds: list[Layers]) -> int:
+        self.cfg |= {"groups": [], "labels": [], "tag_sets": [""], "tagged_pos": []}
+        # One class more than the groups need, so that a treebank with no tags has one.
+        return 1 + self._take_up(golds)
+
+    def add_labels(self, golds: Sequence[Layers]) -> list[str]:
+        known = len(self.labels)
+        widen(self.model.get_ref("output"), self._take_up(golds))
+        return list(self.labels[known:])
+
+    def _take_up(self, golds: Sequence[Layers]) -> int:
+        """Add the trees' tags to `cfg`, and return the number of classes that this adds."""
         tagged = [(g.bare, n, text) for g in golds for n, text in (g.functions or {}).items()]
         tag_sets = {split_tags(text) for text in {text for _, _, text in tagged}}
-        tags = {tag for tag_set in tag_sets for tag in tag_set}
+        tags = {tag for tag_set in tag_sets for tag in tag_set} - set(self.labels)
         groups = [[tag for tag in group if tag in tags] for group in self.scheme.tag_groups]
-        groups += [[tag] for tag in sorted(tags.difference(*groups))]
-        self.cfg["groups"] = groups = [group for group in groups if group]
-        self.cfg["labels"] = labels = [tag for group in groups for tag in group]
+        groups = [*filter(None, groups), *([tag] for tag in sorted(tags.difference(*groups)))]
+        self.cfg["groups"] += groups
+        self.cfg["labels"] += [tag for group in groups for tag in group]
         allowed = {
-            "".join(f"-{tag}" for tag in labels if tag in tag_set)
+            "".join(f"-{tag}" for tag in self.labels if tag in tag_set)
             for tag_set in tag_sets
-            if all(len(set(group).intersection(tag_set)) < 2 for group in groups)
+            if all(len(set(group).intersection(tag_set)) < 2 for group in self.cfg["groups"])
         }
-        self.cfg["tag_sets"] = sorted(allowed | {""})
-        self.cfg["tagged_pos"] = sorted({b.labels[n] for b, n, _ in tagged if not b.children[n]})
-        return max(1, len(labels) + len(groups))
+        tagged_pos = {bare.labels[node] for bare, node, _ in tagged if not bare.children[node]}
+        self.cfg["tag_sets"] = sorted(allowed.union(self.cfg["tag_sets"]))
+        self.cfg["tagged_pos"] = sorted(tagged_pos.union(self.cfg["tagged_pos"]))
+        return len(tags) + len(groups)
 
     def query(self, forest: Forest) -> Query:
         tagged_pos = set(self.cfg["tagged_pos"])
@@ -63,14 +76,16 @@ class FunctionTagger(LayerPipe):
         members = numpy.zeros((logits.shape[1], len(tag_sets)), "float32")
         for number, tag_text in enumerate(tag_sets):
             members[starts + numpy.array(self._choices(tag_text), "int64"), number] = 1
-        best = (logits @ members).argmax(axis=1)
+        probabilities = softmax(logits @ members)
+        best = probabilities.argmax(axis=1)
         functions: list[dict[int, str]] = [{} for _ in layers]
         tagged = numpy.flatnonzero(best)
         places = query.forest.locate(query.nodes[tagged, 0])
         for (tree, node), number in zip(places, best[tagged].tolist(), strict=True):
             functions[tree][node] = tag_sets[number]
-        for each, decided in zip(layers, functions, strict=True):
-            each.functions = decided
+        doubts = query.forest.total_by_tree(query.nodes[:, 0], 1 - probabilities.max(axis=1))
+        for each, decided, doubt in zip(layers, functions, doubts, strict=True):
+            each.functions, each.doubts["functions"] = decided, doubt
 
     def get_loss(self, query: Query, logits: Array, golds: list[Layers]) -> tuple[float, Array]:
         forest = query.forest

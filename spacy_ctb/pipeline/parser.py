@@ -54,7 +54,7 @@ class ParsedSentence(NamedTuple):
     """`tokens` holds the first and last token of each word, which differ only if unsegmented."""
 
     tokens: list[tuple[int, int]]
-    bare: BareTree
+    layers: Layers
     vectors: Array | None
 
 
@@ -111,17 +111,22 @@ class Parser(TreePipe):
     ) -> None:
         """`character_vectors` is the file of a teacher's vectors that `spacy-ctb distil` wrote."""
         trees = [sentence.layers.bare for sentence in self.start_afresh(get_examples)]
-        chains = {chain for tree in trees for chain in _chains(tree).values()}
+        chains, pos = _inventory(trees)
         self.cfg["labels"] = sorted(chains or self.scheme.clauses[:1])
-        self.cfg["pos"] = sorted({tree.labels[leaf] for tree in trees for leaf in tree.leaves})
+        self.cfg["pos"] = sorted(pos)
         texts = [_spell(list(map(plain_form, tree.words)))[0] for tree in trees]
         self.model.initialize(X=texts, Y=(len(self.labels) + 1, len(self.cfg["pos"])))
         if character_vectors:
             with numpy.load(character_vectors) as saved:
                 seed_characters(self.model.get_ref("encoder"), saved["codes"], saved["vectors"])
 
+    def add_labels(self, golds: Sequence[Layers]) -> list[str]:
+        chains, pos = _inventory([gold.bare for gold in golds])
+        return self.extend("labels", chains, "label") + self.extend("pos", pos, "pos")
+
     def annotate(self, docs: list[Doc]) -> list[Doc]:
-        predictions = self.predict(docs)
+        with self.sharing_cores():
+            predictions = self.predict(docs)
         for number, doc in enumerate(docs):
             if is_unsegmented(doc):
                 docs[number], predictions[number] = _merge_words(doc, predictions[number])
@@ -144,7 +149,7 @@ class Parser(TreePipe):
     def set_annotations(self, docs: Iterable[Doc], predictions: list[list[ParsedSentence]]) -> None:
         for doc, parsed in zip(docs, predictions, strict=True):
             sentences = [
-                Sentence([first for first, _ in each.tokens], Layers(each.bare), self.scheme)
+                Sentence([first for first, _ in each.tokens], each.layers, self.scheme)
                 for each in parsed
             ]
             if self.set_tensor:
@@ -226,9 +231,9 @@ class Parser(TreePipe):
             phrases = [(*span, c) for span, label in parse.spans.items() for c in chains[label]]
             trees.append(BareTree.from_spans(words, pos, phrases))
         vectors = [parse.word_vectors for _, parse in pieces if parse.word_vectors is not None]
-        return ParsedSentence(
-            tokens, join_pieces(trees, self.scheme), numpy.concatenate(vectors) if vectors else None
-        )
+        doubts = {"bare": round(sum(parse.doubt for _, parse in pieces), 3)}
+        layers = Layers(join_pieces(trees, self.scheme), doubts=doubts)
+        return ParsedSentence(tokens, layers, numpy.concatenate(vectors) if vectors else None)
 
 
 def _chains(bare: BareTree) -> dict[tuple[int, int], str]:
@@ -236,6 +241,12 @@ def _chains(bare: BareTree) -> dict[tuple[int, int], str]:
         span: _CHAIN_JOINER.join([bare.labels[node] for node in nodes])
         for span, nodes in bare.unary_chains().items()
     }
+
+
+def _inventory(trees: list[BareTree]) -> tuple[set[str], set[str]]:
+    """The chains and the parts of speech."""
+    chains = {chain for tree in trees for chain in _chains(tree).values()}
+    return chains, {tree.labels[leaf] for tree in trees for leaf in tree.leaves}
 
 
 def _merge_words(doc: Doc, parsed: list[ParsedSentence]) -> tuple[Doc, list[ParsedSentence]]:
@@ -252,7 +263,7 @@ def _merge_words(doc: Doc, parsed: list[ParsedSentence]) -> tuple[Doc, list[Pars
 
     for sentence in parsed:
         tokens = []
-        for (first, last), word in zip(sentence.tokens, sentence.bare.words, strict=True):
+        for (first, last), word in zip(sentence.tokens, sentence.layers.bare.words, strict=True):
             if first > done:
                 keep_white_space(first)
             tokens.append((len(words), len(words)))

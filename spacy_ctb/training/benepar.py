@@ -47,7 +47,7 @@ _FROM_SCRATCH = {
 def _example(tree: Tree) -> SimpleNamespace:
     bare = restore(Layers(strip(tree).bare))
     words = [SentenceWrapper.TEXT_NORMALIZATION_MAPPING.get(word, word) for word in bare.words()]
-    parsed = nltk.Tree.fromstring(f"(TOP {bare})", leaf_pattern=r"[^ ()]+")
+    parsed = nltk.Tree.convert(Tree("TOP", [bare]).to_nltk())
     spaces = list(map(need_space, words, [*words[1:], ""]))
     return SimpleNamespace(words=words, space_after=spaces, tree=parsed, pos=parsed.pos)
 

@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy
 from spacy.language import Language
 
-from ..files import replacing
+from ..files import open_bytes
+from ..models.bert_encoder import find_bert
+from ..pipeline.base import TreePipe
 from ..progress import progress
 from ..sentences import sentence_words
 from ..trees import Tree
@@ -38,13 +40,8 @@ def label(teacher: Language, sentences: list[str]) -> Iterator[Tree]:
 
 def save_character_vectors(teacher: Language, path: Path) -> None:
     """Write the character vectors of the teacher's BERT: none, if it has no BERT."""
-    encoders = [
-        node.attrs["base"].bert
-        for _, pipe in teacher.pipeline
-        if hasattr(pipe, "model")
-        for node in pipe.model.walk()
-        if node.name == "adapted_bert"
-    ]
-    codes, vectors = encoders[0].character_vectors() if encoders else ([], [])
-    with replacing(path) as scratch, scratch.open("wb") as stream:
+    models = (pipe.model for _, pipe in teacher.pipeline if isinstance(pipe, TreePipe))
+    base = next(filter(None, map(find_bert, models)), None)
+    codes, vectors = base.bert.character_vectors() if base else (numpy.empty(0), numpy.empty(0))
+    with open_bytes(path) as stream:
         numpy.savez(stream, codes=codes, vectors=vectors)

@@ -5,19 +5,26 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..loading import load
+from ..errors import CtbError
+from ..models.bert_encoder import find_bert
 from ..models.weights import round_weights
 from ..pipeline.base import TreePipe
 
 
-def prepare_release(path: Path, name: str) -> Language:
-    """Halve the weights, list the requirements, and drop the training data's words and paths."""
-    nlp = load(path, exclude=["vocab"])
+def check_destination(folder: Path) -> None:
+    if folder.exists() and not (folder / "config.cfg").is_file() and any(folder.iterdir()):
+        raise CtbError(f"{folder}: holds something other than a pipeline; choose another --output")
+
+
+def release(nlp: Language, name: str, folder: Path) -> None:
+    """Save a pipeline with half-size weights, its requirements, and no training paths."""
+    check_destination(folder)
     extras = set()
     for pipe_name, pipe in nlp.pipeline:
         if isinstance(pipe, TreePipe):
             round_weights(pipe.model)
-            extras |= {"bert" for node in pipe.model.walk() if node.name == "adapted_bert"}
+            if find_bert(pipe.model):
+                extras.add("bert")
         elif nlp.get_pipe_meta(pipe_name).factory == "ctb_benepar":
             extras.add("benepar")
     for key in ("train", "dev", "silver", "characters", "parser"):
@@ -29,4 +36,5 @@ def prepare_release(path: Path, name: str) -> Language:
     nlp.meta["name"], nlp.meta["version"] = name, version("spacy-ctb")
     # These were the last stage's scores, given gold trees, and would mislead.
     nlp.meta.pop("performance", None)
-    return nlp
+    folder.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(folder)

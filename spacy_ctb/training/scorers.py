@@ -15,10 +15,12 @@ from spacy.util import registry
 
 from ..annotations import has_trees, read_sentences
 from ..trees import Layers, Scheme
+from ..trees.antecedents import gap_type, index_bearer, traces
 from ..trees.heads import head_words
 from ..trees.labels import OUTER_LABELS, parse_empty, split_tags
+from ..trees.whole import WholeTree
 
-MEASURES = ("token", "tag", "bracket", "function", "ec", "ec_head")
+MEASURES = ("token", "tag", "bracket", "function", "ec", "ec_head", "index")
 # The first member of an item is its type, for the per-type tables.
 Item = tuple[Any, ...]
 
@@ -45,6 +47,12 @@ def _items(sentences: Sequence[Layers], scheme: Scheme) -> Iterator[tuple[str, I
                 kind = parse_empty(leaf.word)[0]
                 yield "ec", (kind, position)
                 yield "ec_head", (kind, position, edges[head], edges[head + 1])
+        whole = WholeTree(layers, scheme)
+        for gap in traces(whole.structure):
+            if bearer := index_bearer(gap, whole.links, whole.structure):
+                start, end = whole.word_range(bearer)
+                position = edges[whole.word_range(gap)[0]]
+                yield "index", (gap_type(gap), position, edges[start], edges[end])
 
 
 class Tally:
@@ -58,6 +66,8 @@ class Tally:
         wanted, found = Counter(_items(gold, scheme)), Counter(_items(predicted, scheme))
         for key in wanted | found:
             measure, item = key
+            if measure == "index" and not (wanted["ec", item[:2]] and found["ec", item[:2]]):
+                continue  # Indices are scored for the traces that were found.
             hits = min(wanted[key], found[key])
             score = self._counts[measure][item[0]]
             score.tp += hits
@@ -104,4 +114,4 @@ def make_function_scorer() -> Callable[..., dict[str, Any]]:
 
 @registry.scorers("spacy_ctb.ec_scorer.v1")
 def make_ec_scorer() -> Callable[..., dict[str, Any]]:
-    return partial(score_examples, measures=("ec", "ec_head"))
+    return partial(score_examples, measures=("ec", "ec_head", "index"))

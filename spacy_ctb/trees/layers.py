@@ -112,13 +112,15 @@ class Layers:
     """`functions` and `empties` are None until something has decided them.
 
     `indices` holds the -1 of NP-SBJ-1. It is None when the empty categories were predicted;
-    their indices are then worked out by `antecedents.coindex`.
+    their indices are then worked out by `WholeTree`. `doubts` is the number of mistakes that
+    each component expects to have made in its layer.
     """
 
     bare: BareTree
     functions: dict[int, str] | None = None
     empties: list[Run] | None = None
     indices: dict[int, str] | None = field(default_factory=dict)
+    doubts: dict[str, float] = field(default_factory=dict)
 
 
 def strip(tree: Tree) -> Layers:

@@ -1,16 +1,19 @@
 """Schemes: whatever is particular to one treebank, read from a TOML file."""
 
 import tomllib
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from ..characters import plain_form
 from ..errors import CtbError
 from ..files import read_lines
 
 DEFAULT_SCHEME = "ctb"
 _BUILT_IN = Path(__file__).parent / "schemes"
 _RULE_TESTS = ("tag", "category", "parent", "head", "side")
+_GAP_KEYS = """operator trace moved shared controlled indexed operator_phrases relative_tags
+    noun_phrases verb_phrases clausal parentheticals generic_verbs"""
+_VERB_KEYS = "categories states passive disposal questions adverbs negations modal_adverbs light"
 
 
 class Scheme:
@@ -23,8 +26,13 @@ class Scheme:
         self.punctuation = frozenset(data["punctuation"].split())
         self.conjunctions = frozenset(data["conjunctions"].split())
         self.clauses: list[str] = data["clauses"].split()
-        self.operator: str | None = data.get("operator")
-        self.trace: str | None = data.get("trace")
+        self.gaps = _label_sets(data.get("gaps", {}), _GAP_KEYS)
+        self.verbs = _label_sets(data.get("verbs", {}), _VERB_KEYS)
+        self.ud: dict[str, dict[str, str]] = {
+            kind: {label: name for name, labels in names.items() for label in labels.split()}
+            for kind, names in data.get("ud", {}).items()
+        }
+        self.glosses: dict[str, dict[str, str]] = data.get("glosses", {})
         self.tag_groups: list[list[str]] = [group.split() for group in data["tag_groups"]]
         self._heads = {
             category: [_head_step(step) for step in steps]
@@ -36,6 +44,7 @@ class Scheme:
         ]
         # The same few rewrite rules make up most of any corpus.
         self.head_child = lru_cache(maxsize=50_000)(self._find_head_child)
+        self.relation = lru_cache(maxsize=50_000)(self._find_relation)
 
     def __reduce__(self) -> tuple[object, ...]:
         return scheme_from_reference, (self.reference,)
@@ -50,7 +59,7 @@ class Scheme:
         content = (index for index in rightward if children[index] not in self.punctuation)
         return max(content, default=len(children) - 1)
 
-    def relation(self, tags: Sequence[str], coordinated: bool, **facts: str) -> str:
+    def _find_relation(self, tags: tuple[str, ...], coordinated: bool, **facts: str) -> str:
         """Name a dependent's relation. `facts` are its category, parent, head and side."""
         for rule in self._relations:
             matched = [tag for tag in tags if tag in rule.get("tag", ())]
@@ -61,6 +70,17 @@ class Scheme:
             ):
                 return str(rule.get("relation") or matched[0])
         return "UNK"
+
+    @staticmethod
+    def is_listed(word: str, words: frozenset[str]) -> bool:
+        """Whether a word is in one of the scheme's lists, in either script and any case."""
+        return plain_form(word) in words
+
+
+def _label_sets(table: dict[str, str], keys: str) -> dict[str, frozenset[str]]:
+    if unknown := table.keys() - keys.split():
+        raise ValueError(f"{min(unknown)!r} is not a setting")
+    return {key: frozenset(table.get(key, "").split()) for key in keys.split()}
 
 
 def _head_step(step: str) -> tuple[bool, frozenset[str]]:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from .labels import EMPTY_POS, parse_label
+
+if TYPE_CHECKING:
+    import nltk
 
 _ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"} | dict.fromkeys(" \t\n\r\f\v", "_"))
 
@@ -87,8 +91,34 @@ class Tree:
                 parts.append(f" ({node.label} {escape(node.word)})")
         return "".join(parts)[1:]
 
+    def pretty(self) -> str:
+        """Indented brackets, which read back as the same tree. Flat phrases take one line."""
+        lines: list[str] = []
+        stack: list[tuple[Tree | None, int]] = [(self, 0)]
+        while stack:
+            node, depth = stack.pop()
+            if node is None:
+                lines[-1] += ")"
+            elif any(child.children for child in node.children):
+                lines.append(f"{'  ' * depth}({node.label}")
+                stack += [(None, depth), *((child, depth + 1) for child in node.children[::-1])]
+            else:
+                lines.append(f"{'  ' * depth}{node}")
+        return "\n".join(lines)
+
+    def to_nltk(self) -> nltk.ParentedTree:
+        import nltk
+
+        # NLTK would take U+3000 for white space, and drop it.
+        return nltk.ParentedTree.fromstring(str(self), leaf_pattern=r"[^ ()]+")
+
     def __repr__(self) -> str:
-        return str(self)
+        return self.pretty()
+
+    def _repr_svg_(self) -> str:
+        from .drawing import draw_tree  # It builds on this module.
+
+        return draw_tree(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and str(self) == str(other)

@@ -1,7 +1,6 @@
-"""The formats that print one line for each sentence."""
+"""A sentence as one line of words and empty categories."""
 
 import re
-from collections.abc import Callable
 
 from ..trees import Tree
 from ..trees.labels import EMPTY_POS, parse_empty
@@ -17,6 +16,3 @@ def inline(tree: Tree) -> str:
         else "\\" * bool(_LOOKS_EMPTY.fullmatch(leaf.word)) + leaf.word
         for leaf in tree.leaves()
     )
-
-
-LINE_FORMATS: dict[str, Callable[[Tree], str]] = {"brackets": str, "inline": inline}
