@@ -27,6 +27,7 @@ def test_good_trees_and_the_manuals_examples_break_nothing():
         ("(PP (P 对) (NP-OBJ (PN 他)))", "complement of P"),
         ("(NP (NP-TMP (NT 今天)) (NP (NN 天气)))", "only role is APP"),
         ("(IP (VP (VV 走)))", "needs a subject"),
+        ("(IP (NP-TMP (NT 今天)) (NP-SBJ (-NONE- *pro*)) (VP (VV 走)))", "has no comma"),
         ("(VP (AD 也) (VP (VV 走)))", "cannot be a child of VP"),
         ("(VP (VV 吃) (NP-OBJ (-NONE- *T*)))", "needs an index"),
         ("(VP (VV 吃) (NP-OBJ (-NONE- *T*-1)))", "exactly one phrase"),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from .labels import EMPTY_POS, parse_empty, parse_label
 from .tree import Tree
@@ -43,6 +44,7 @@ _HOLDERS = {
     for pos in group.split()
 }
 _ROLES = _labels("SBJ OBJ IO PRD EXT TPC FOC TMP LOC DIR MNR PRP BNF LGS CND ADV APP VOC IJ")
+_SETTINGS = _labels("TMP LOC MNR")
 _TAG_ORDER = (
     dict.fromkeys(("PN", "TTL"), 0)
     | dict.fromkeys(("Q", "IMP"), 1)
@@ -123,6 +125,10 @@ def _shape_problems(node: Tree, is_root: bool) -> Iterator[str]:
             yield "an IP with a VP needs a subject, overt or empty"
         elif "VP" not in categories and (subjects or not {"IP", "CP"} & set(categories)):
             yield "an IP has a subject and a VP, or else holds clauses"
+        for before, child in pairwise(children):
+            is_adjunct = before.category in ("NP", "LCP", "PP") and _SETTINGS & set(before.tags)
+            if is_adjunct and "SBJ" in child.tags and child.is_empty:
+                yield f"{before.label} has no comma, so it goes in the VP, after the empty subject"
     elif subjects:
         yield "a subject is a child of IP"
     if node.category == "CP" and not {"DEC", "SP", "WHNP", "WHPP", "ADVP", "CP"} & set(categories):
