@@ -16,7 +16,7 @@ vars:
   encoder: "google-bert/bert-base-chinese"
   revision: "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
   encoder_width: 768
-  bert_steps: 4000
+  bert_steps: 3500
   benepar: "training/benepar-model"
   benepar_epochs: 3
   # distil

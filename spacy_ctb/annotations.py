@@ -7,17 +7,18 @@ every kind of copying and saving exactly as it went in.
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
 from . import benepar_spans
 from .errors import CtbError, MissingTreeError, TreeError
-from .sentences import set_sentence_starts
+from .sentences import set_sentence_starts, token_texts
 from .trees import BareTree, Layers, Run, Scheme, Tree, load_scheme, parse_tree, strip
 from .trees.scheme import DEFAULT_SCHEME, scheme_from_reference
 from .trees.tree import escape
@@ -80,7 +81,7 @@ def read_overlapping(span: Span) -> list[Sentence]:
 
 def has_trees(doc: Doc) -> bool:
     try:
-        return bool(read_sentences(doc))
+        return bool(doc.user_data) and not is_unsegmented(doc) and bool(read_sentences(doc))
     except MissingTreeError:
         return False
 
@@ -97,15 +98,13 @@ def write_sentences(doc: Doc, sentences: Iterable[Sentence]) -> None:
 def write_parses(doc: Doc, sentences: Sequence[Sentence]) -> None:
     """Store new trees, and fill in each `tag_` that is unset."""
     write_sentences(doc, sentences)
-    if not sentences:
-        return
-    tags = doc.to_array("TAG")
+    tags = doc.to_array("TAG").tolist()
     add_string = doc.vocab.strings.add
     for sentence in sentences:
         bare = sentence.layers.bare
         for index, leaf in zip(sentence.tokens, bare.leaves, strict=True):
-            if not tags[index]:
-                doc[index].tag = add_string(bare.labels[leaf])
+            tags[index] = tags[index] or add_string(bare.labels[leaf])
+    doc.from_array(["TAG"], numpy.array(tags, "uint64")[:, None])  # type: ignore[arg-type]
 
 
 def set_trees(
@@ -192,9 +191,11 @@ def _encode(sentence: Sentence) -> str:
 
 
 def _stored_sentences(doc: Doc, start: int, end: int) -> Iterator[Sentence]:
+    is_whole = end - start == len(doc)
+    text_at = token_texts(doc).__getitem__ if is_whole else lambda index: doc[index].text
     while start < end:
         if stored := doc.user_data.get(_key(doc[start])):
-            sentence = _decode(doc, start, json.loads(stored))
+            sentence = _decode(doc, start, json.loads(stored), text_at)
             start = sentence.tokens[-1] + 1
             yield sentence
         elif doc[start].text.isspace():
@@ -207,11 +208,13 @@ def _stored_sentences(doc: Doc, start: int, end: int) -> Iterator[Sentence]:
             )
 
 
-def _decode(doc: Doc, first: int, record: dict[str, Any]) -> Sentence:
+def _decode(
+    doc: Doc, first: int, record: dict[str, Any], text_at: Callable[[int], str]
+) -> Sentence:
     if record["version"] > FORMAT_VERSION:
         raise CtbError("this Doc's trees were stored by a later spacy_ctb; upgrade to read them")
     tokens = [first + offset for offset in record["offsets"]]
-    words = [doc[index].text for index in tokens] if tokens[-1] < len(doc) else []
+    words = list(map(text_at, tokens)) if tokens[-1] < len(doc) else []
     if _checksum(words) != record["checksum"]:
         raise _stale(doc[first:])
     layers = Layers(

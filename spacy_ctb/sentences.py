@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy
@@ -42,16 +42,24 @@ def _sentence_ends(text: str) -> Iterator[int]:
                 yield end
 
 
+def token_texts(doc: Doc) -> list[str]:
+    """Several times faster than making a Token for each."""
+    return list(map(doc.vocab.strings.__getitem__, doc.to_array("ORTH").tolist()))
+
+
 def sentence_words(doc: Doc) -> list[list[int]]:
     """The tokens of each sentence, less white space. Boundaries already on the Doc are kept."""
-    offsets, is_space, marks = doc.to_array(["IDX", "IS_SPACE", "SENT_START"]).reshape(-1, 3).T
-    words = numpy.flatnonzero(is_space == 0)
+    texts = token_texts(doc)
+    words = [index for index, text in enumerate(texts) if not text.isspace()]
     if doc.has_annotation("SENT_START"):
-        starts = numpy.flatnonzero(marks == 1)
+        starts = numpy.flatnonzero(doc.to_array("SENT_START") == 1).tolist()
     else:
-        starts = numpy.searchsorted(offsets, numpy.fromiter(_sentence_ends(doc.text), "uint64"))
-    cuts = sorted({0, len(words), *numpy.searchsorted(words, starts).tolist()})
-    return [words[start:end].tolist() for start, end in pairwise(cuts)]
+        spaces = doc.to_array("SPACY").tolist()
+        spaced = [text + " " if space else text for text, space in zip(texts, spaces, strict=True)]
+        offsets = [0, *accumulate(map(len, spaced))]
+        starts = [bisect_left(offsets, end) for end in _sentence_ends("".join(spaced))]
+    cuts = sorted({0, len(words), *(bisect_left(words, start) for start in starts)})
+    return [words[start:end] for start, end in pairwise(cuts)]
 
 
 def set_sentence_starts(doc: Doc, starts: Iterable[int]) -> None:
@@ -66,7 +74,7 @@ def cut_sentence(words: Sequence[str], costs: Sequence[int], limit: int) -> list
     """Cut words into (start, end) pieces of at most `limit` cost, at the strongest marks."""
     if sum(costs) <= limit:
         return [(0, len(words))]
-    totals = [0, *numpy.cumsum(costs).tolist()]
+    totals = [0, *accumulate(costs)]
     cuts = [0]
     while totals[-1] - totals[cuts[-1]] > limit and cuts[-1] < len(words) - 1:
         start = cuts[-1]

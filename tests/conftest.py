@@ -74,7 +74,7 @@ def tiny_bert(tmp_path_factory):
     config = transformers.BertConfig(
         vocab_size=len(tokens),
         hidden_size=48,
-        num_hidden_layers=1,
+        num_hidden_layers=4,
         num_attention_heads=2,
         intermediate_size=64,
     )

@@ -17,6 +17,7 @@ from ..formats.outputs import Part, join, render
 from ..loading import load, tree_replacers
 from ..pretrained import DEFAULT_PIPELINE
 from ..progress import progress
+from ..runtime import batch_work
 
 _loaded = threading.local()
 
@@ -60,7 +61,7 @@ class Job:
     def annotate(self, chunk: Chunk) -> list[Part]:
         nlp = self.pipeline()
         # Frees the chunk's words afterwards, which the Vocab would otherwise keep for good.
-        with nlp.memory_zone():
+        with nlp.memory_zone(), batch_work():
             docs = nlp.pipe(
                 [make_doc(nlp, entry, self.input) for entry in chunk.entries],
                 batch_size=len(chunk.entries),

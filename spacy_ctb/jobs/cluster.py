@@ -50,7 +50,7 @@ def annotate_shards(
             if not _is_finished(source, target)
         }
         # All are waited for, so that one bad file does not cost the others their work.
-        finished = list(progress(distributed.as_completed(futures), "files"))
+        finished = list(progress(distributed.as_completed(futures, loop=client.loop), "files"))
         for future in finished:
             try:
                 future.result()

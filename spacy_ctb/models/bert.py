@@ -1,5 +1,6 @@
 """Running a Hugging Face encoder with low-rank adapters (Hu et al. 2021) in torch."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,9 @@ from thinc.api import get_torch_default_device
 
 from ..errors import CtbError, first_line
 from .layers import Array
+
+# Subwords hidden in training, so that the adapters lean on context rather than on known words.
+_MASKED_SHARE = 0.04
 
 
 @contextmanager
@@ -51,7 +55,7 @@ class _AdaptedLinear(torch.nn.Module):
 
 
 class AdaptedBert:
-    def __init__(self, name: str, revision: str) -> None:
+    def __init__(self, name: str, revision: str, plain_layers: int) -> None:
         try:
             with quiet_transformers():
                 self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
@@ -72,8 +76,11 @@ class AdaptedBert:
         self.adapters: list[_AdaptedLinear] = []
         for path, module in list(self.network.named_modules()):
             if isinstance(module, torch.nn.Linear):
-                self.adapters.append(_AdaptedLinear(module.to(self.dtype)))
-                self.network.set_submodule(path, self.adapters[-1])
+                module.to(self.dtype)
+                layer = re.search(r"\.(\d+)\.", path)
+                if layer and int(layer[1]) >= plain_layers:
+                    self.adapters.append(_AdaptedLinear(module))
+                    self.network.set_submodule(path, self.adapters[-1])
         self.input_widths = [adapter.base.in_features for adapter in self.adapters]
         self.output_widths = [adapter.base.out_features for adapter in self.adapters]
 
@@ -96,6 +103,11 @@ class AdaptedBert:
             texts, padding=True, truncation=True, return_offsets_mapping=True, return_tensors="np"
         )
         rows = _character_rows(texts, batch.pop("offset_mapping"), batch["attention_mask"])
+        if is_train and self.tokenizer.mask_token_id is not None:
+            ids = batch["input_ids"]
+            is_hidden = numpy.random.random(ids.shape) < _MASKED_SHARE
+            is_hidden &= ~numpy.isin(ids, self.tokenizer.all_special_ids)
+            ids[is_hidden] = self.tokenizer.mask_token_id
         inputs = {name: torch.as_tensor(array, device=self.device) for name, array in batch.items()}
         weights = [
             torch.as_tensor(array, device=self.device).requires_grad_(is_train)
@@ -105,7 +117,7 @@ class AdaptedBert:
         ups = weights[1].to(self.dtype).split(self.output_widths)
         for adapter, adapter_down, adapter_up in zip(self.adapters, downs, ups, strict=True):
             adapter.down, adapter.up = adapter_down, adapter_up
-        # Stays in evaluation mode: on a CPU, BERT's own dropout costs a third of each step.
+        # Stays in evaluation mode: BERT's own dropout is slow on a CPU.
         autocast = torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
         with torch.set_grad_enabled(is_train), autocast:
             states = self.network(**inputs).last_hidden_state

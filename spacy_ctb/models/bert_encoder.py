@@ -21,29 +21,38 @@ if TYPE_CHECKING:
 class LazyBase:
     """Not serializable, so thinc leaves it out when it saves the model's attributes."""
 
-    def __init__(self, name: str, revision: str) -> None:
-        self.name, self.revision = name, revision
+    def __init__(self, name: str, revision: str, plain_layers: int) -> None:
+        self.arguments = name, revision, plain_layers
 
     @cached_property
     def bert(self) -> "AdaptedBert":
         module = import_extra("spacy_ctb.models.bert", "bert")
-        bert: AdaptedBert = module.AdaptedBert(self.name, self.revision)
+        bert: AdaptedBert = module.AdaptedBert(*self.arguments)
         return bert
 
     def __reduce__(self) -> tuple[object, ...]:
-        return LazyBase, (self.name, self.revision)
+        return LazyBase, self.arguments
 
 
 @registry.architectures("spacy_ctb.AdaptedBert.v1")
-def build_adapted_bert(*, name: str, revision: str = "main", rank: int) -> Layer:
-    """`name` is a BERT-style model on the Hugging Face hub, or a folder that holds one."""
+def build_adapted_bert(
+    *, name: str, revision: str = "main", rank: int, plain_layers: int = 0
+) -> Layer:
+    """`name` is a BERT-style model on the Hugging Face hub, or a folder that holds one.
+
+    Its lowest `plain_layers` get no adapters, which spares them the backward pass.
+    """
     return Model(
         "adapted_bert",
         _forward,
         init=_initialize,
         dims={"nO": None},
         params={"down": None, "up": None},
-        attrs={"settings": [rank], "base": LazyBase(name, revision), "batch_size": 1500},
+        attrs={
+            "settings": [rank],
+            "base": LazyBase(name, revision, plain_layers),
+            "batch_size": 1500,
+        },
         ops=OPS,
     )
 

@@ -19,7 +19,7 @@ from ..models.bert_encoder import find_bert
 from ..models.layers import Layer, widen
 from ..models.weights import load_weights, shape_of, weights_to_bytes
 from ..pretrained import DEFAULT_PIPELINE, PRETRAINED
-from ..threads import make_torch_safe_to_fork, share_cores
+from ..runtime import batch_work, make_torch_safe_to_fork
 from ..trees import Layers, Scheme, load_scheme
 from ..trees.scheme import DEFAULT_SCHEME, scheme_from_reference
 from .streaming import annotate_stream
@@ -68,12 +68,16 @@ class TreePipe(TrainablePipe):
         return annotate_stream(self, self.annotate, stream, batch_size)
 
     def annotate(self, docs: list[Doc]) -> list[Doc]:
-        with self.sharing_cores():
-            self.set_annotations(docs, self.predict(docs))
+        with self.batch_work():
+            return self.apply(docs, self.predict(docs))
+
+    def apply(self, docs: list[Doc], predictions: Any) -> list[Doc]:
+        """Set the annotations, and return the Docs that have them."""
+        self.set_annotations(docs, predictions)
         return docs
 
-    def sharing_cores(self) -> AbstractContextManager[Any]:
-        return share_cores(with_torch=find_bert(self.model) is not None)
+    def batch_work(self) -> AbstractContextManager[Any]:
+        return batch_work(with_torch=find_bert(self.model) is not None)
 
     def update(
         self,
@@ -88,7 +92,7 @@ class TreePipe(TrainablePipe):
         self.require_weights()
         set_dropout_rate(self.model, drop)
         losses = {} if losses is None else losses
-        with self.sharing_cores():
+        with self.batch_work():
             losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples)
         if sgd:
             self.finish_update(sgd)

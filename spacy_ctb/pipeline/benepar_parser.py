@@ -18,8 +18,8 @@ from ..annotations import Sentence, is_unsegmented, write_parses
 from ..benepar_spans import UNKNOWN_POS, bare_tree, chains_for_doc, set_chains
 from ..errors import CtbError
 from ..extras import import_extra
+from ..runtime import make_torch_safe_to_fork
 from ..sentences import cut_sentence, sentence_words, set_sentence_starts
-from ..threads import make_torch_safe_to_fork
 from ..trees import Layers, Scheme, load_scheme
 from ..trees.pieces import join_pieces
 from ..trees.scheme import scheme_from_reference

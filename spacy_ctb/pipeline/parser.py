@@ -26,7 +26,7 @@ from ..models import span_parser
 from ..models.character_encoder import seed_characters
 from ..models.layers import Array, Layer
 from ..models.span_parser import Parse, Text
-from ..sentences import cut_sentence, sentence_words, set_sentence_starts
+from ..sentences import cut_sentence, sentence_words, set_sentence_starts, token_texts
 from ..trees import BareTree, Layers
 from ..trees.pieces import join_pieces
 from .base import Scorer, TreePipe, gold_sentences
@@ -124,14 +124,11 @@ class Parser(TreePipe):
         chains, pos = _inventory([gold.bare for gold in golds])
         return self.extend("labels", chains, "label") + self.extend("pos", pos, "pos")
 
-    def annotate(self, docs: list[Doc]) -> list[Doc]:
-        with self.sharing_cores():
-            predictions = self.predict(docs)
+    def apply(self, docs: list[Doc], predictions: list[list[ParsedSentence]]) -> list[Doc]:
         for number, doc in enumerate(docs):
             if is_unsegmented(doc):
                 docs[number], predictions[number] = _merge_words(doc, predictions[number])
-        self.set_annotations(docs, predictions)
-        return docs
+        return super().apply(docs, predictions)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[ParsedSentence]]:
         self.require_weights()
@@ -197,7 +194,7 @@ class Parser(TreePipe):
             sentences = sentence_words(doc)
         else:
             sentences = [each.tokens for each in read_sentences(doc)] if self.set_tensor else []
-        all_words = [token.text for token in doc]
+        all_words = token_texts(doc)
         has_space = doc.to_array("SPACY").tolist()
         by_sentence = []
         for tokens in sentences:
@@ -258,7 +255,7 @@ def _merge_words(doc: Doc, parsed: list[ParsedSentence]) -> tuple[Doc, list[Pars
     done = 0
 
     def keep_white_space(end: int) -> None:
-        words.extend(token.text for token in doc[done:end])
+        words.extend(doc[index].text for index in range(done, end))
         spaces.extend(has_space[done:end])
 
     for sentence in parsed:

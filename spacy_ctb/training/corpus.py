@@ -1,9 +1,10 @@
 """The corpus reader. spaCy's own drops the trees, and gives the predicted Doc no sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -14,12 +15,16 @@ from spacy.vocab import Vocab
 from ..annotations import Sentence, doc_from_trees, read_sentences, write_parses
 from ..errors import CtbError
 from ..files import list_files
-from ..sentences import set_sentence_starts
+from ..progress import progress
+from ..runtime import batch_work
+from ..sentences import set_sentence_starts, token_texts
 from ..trees import Layers, Tree, iter_trees, load_scheme
 from ..views import get_trees
 
 DOCBIN_SUFFIX = ".spacy"
 Given = Literal["text", "words", "trees"]
+# spaCy builds a reader to initialize and another to train. Both get these, so a parser runs once.
+_examples: WeakKeyDictionary[Language, dict[object, list[Example]]] = WeakKeyDictionary()
 
 
 def read_gold(
@@ -63,32 +68,36 @@ def make_input(nlp: Language, gold: Doc, given: Given) -> Doc:
         starts = doc.to_array("IDX").searchsorted(offsets).clip(max=len(doc) - 1).tolist()
     else:
         spaces = gold.to_array("SPACY").tolist()
-        doc = Doc(nlp.vocab, words=[token.text for token in gold], spaces=spaces)
+        doc = Doc(nlp.vocab, words=token_texts(gold), spaces=spaces)
     if given == "trees":
         write_parses(doc, [Sentence(s.tokens, Layers(s.layers.bare), s.scheme) for s in sentences])
     set_sentence_starts(doc, starts)
     return doc
 
 
-@dataclass
+@dataclass(frozen=True)
 class Corpus:
-    """Examples are made once and kept, so that `parser` runs once however many epochs do."""
-
-    paths: list[str]
+    paths: tuple[str, ...]
     given: Given = "trees"
     parser: str | None = None
     scheme: str = "ctb"
     encoding: str = "utf-8"
-    _made: tuple[Language, list[Example]] | None = field(default=None, repr=False)
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        if self._made is None or self._made[0] is not nlp:
-            golds = list(read_gold(nlp.vocab, self.paths, self.scheme, self.encoding))
-            docs: Iterable[Doc] = (make_input(nlp, gold, self.given) for gold in golds)
-            if self.parser:
-                docs = nlp.get_pipe(self.parser).pipe(docs, batch_size=1000)  # type: ignore[attr-defined]
-            self._made = nlp, [Example(doc, gold) for doc, gold in zip(docs, golds, strict=True)]
-        return iter(self._made[1])
+        key = self, tuple((file, file.stat().st_mtime_ns) for file in list_files(self.paths))
+        made = _examples.setdefault(nlp, {})
+        if key not in made:
+            with batch_work():
+                made[key] = self._make(nlp)
+        return iter(made[key])
+
+    def _make(self, nlp: Language) -> list[Example]:
+        golds = list(read_gold(nlp.vocab, self.paths, self.scheme, self.encoding))
+        docs: Iterable[Doc] = (make_input(nlp, gold, self.given) for gold in golds)
+        if self.parser:
+            parser: Any = nlp.get_pipe(self.parser)
+            docs = parser.pipe(progress(docs, "trees"), batch_size=1000)
+        return [Example(doc, gold) for doc, gold in zip(docs, golds, strict=True)]
 
 
 @registry.readers("spacy_ctb.Corpus.v1")
@@ -110,4 +119,4 @@ def make_corpus(
     if not path:
         raise CtbError("the corpus has no path; set --paths.train and --paths.dev")
     paths = [*[path] * gold_weight, silver] if silver else [path]
-    return Corpus(paths, given, parser, scheme, encoding)
+    return Corpus(tuple(paths), given, parser, scheme, encoding)

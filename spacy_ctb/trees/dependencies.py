@@ -59,9 +59,9 @@ class Structure:
         return [child for child in node.children if self.relation(child) in relations]
 
     def subject(self, clause: Tree) -> Tree | None:
-        """A phrase that is tagged as the subject beats one that only stands like it."""
+        """Of several, a tagged one beats one that only stands like it, and overt beats empty."""
         found = self.dependents(clause, "SBJ")
-        return max(reversed(found), key=lambda child: bool(child.tags), default=None)
+        return max(reversed(found), key=lambda x: (bool(x.tags), self.is_overt(x)), default=None)
 
     def _name_relations(self, node: Tree) -> None:
         head = self.head_child(node)
