@@ -26,6 +26,7 @@ from .trees.tree import escape
 FORMAT_VERSION = 1
 _EXTENSION = "ctb_tree"
 _UNSEGMENTED = "spacy_ctb.unsegmented"
+_PENN_NAMES = {"-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 Token.set_extension(_EXTENSION, default=None, force=True)
@@ -155,7 +156,7 @@ def need_space(left: str, right: str) -> bool:
 
 def _next_token(tokens: Iterator[Token], word: str, tree: Tree) -> Token:
     token = next((token for token in tokens if not token.text.isspace() or word.isspace()), None)
-    if token is None or escape(token.text) != escape(word):
+    if token is None or escape(token.text) not in (escape(word), _PENN_NAMES.get(word)):
         found = "has ended" if token is None else f"has {token.text!r} (token {token.i})"
         raise TreeError(
             f"{tree.place}: the tree has {word!r} where the Doc {found}; the words must be the "

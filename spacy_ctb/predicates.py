@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from spacy.tokens import Doc, Span
 
+from .errors import CtbError
 from .trees.antecedents import gap_type
 from .trees.frames import Frame, Slot, find_frames
 from .views import SentenceView, sentence_views
@@ -143,6 +144,10 @@ def _predicate(view: SentenceView, frame: Frame, verbs: set[int]) -> Predicate:
 
 
 def sentence_predicates(view: SentenceView) -> list[Predicate]:
+    if not view.scheme.verbs["categories"]:
+        raise CtbError(
+            f"the {view.scheme.name} scheme has no [verbs] table; add one for predicates"
+        )
     frames = find_frames(view)
     verbs = {id(frame.verb) for frame in frames}
     return [_predicate(view, frame, verbs) for frame in frames]

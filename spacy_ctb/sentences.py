@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(
 )
 # What carries a sentence on after a quotation's own final mark: a comma, 的, or "she said."
 _CONTINUATION = re.compile(
-    r"[，,、；;的]|[^。！？“「：\n]{0,12}(?:[说說问問道喊叫答称稱]|表示)[着著]?[。，]"
+    r"[，,、；;的]|[^。！？“「：\n]{0,12}(?:[说說问問喊叫答称稱]|(?<!知)道|表示)[着著]?[。，]"
 )
 _CLAUSE_MARKS = ("。！？!?", "；;", "，,：:", "、")
 

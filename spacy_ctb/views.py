@@ -178,7 +178,6 @@ def get_dependency_view(doc: Doc) -> Doc:
             relations.append(relation)
     # A Vocab of its own, since displaCy glues * to its neighbour while it counts as punctuation.
     vocab = Vocab(lex_attr_getters=dict(doc.vocab.lex_attr_getters))  # type: ignore[attr-defined]
-    vocab.vectors = doc.vocab.vectors
     result = Doc(
         vocab,
         words=words,

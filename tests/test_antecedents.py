@@ -81,6 +81,11 @@ def test_english_with_indices_on_the_phrases(nlp):
     assert antecedents(doc) == "0=mice *T*=mice"
 
 
+def test_japanese_traces_lead_to_the_head_noun(nlp):
+    text = "(NP (IP-REL (NP-SBJ (-NONE- *T*)) (VB 走る)) (N 犬))"
+    assert antecedents(doc_from_trees(nlp.vocab, parse_tree(text), scheme="keyaki")) == "*T*=犬"
+
+
 def test_the_rules_recover_the_treebanks_indices():
     tally, scheme = Tally(), load_scheme()
     for layers in map(strip, iter_trees(TREEBANK.glob("news-*"))):

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_ctb import CtbError, Tree, TreeError, parse_tree, read_trees, write_trees
-from spacy_ctb.trees.brackets import MAX_DEPTH, parse_lines
+from spacy_ctb.trees.brackets import MAX_DEPTH, MAX_NODES, parse_lines
 from spacy_ctb.trees.labels import parse_label
 
 SHORT = "(IP (NP-SBJ (PN 他)) (VP (VV 来)))"
@@ -84,6 +84,7 @@ def test_ctb_markup_is_passed_over(tmp_path):
         ("\n(NP (NN))", 2, "holds nothing"),
         ("(NP ( (NN 甲)))", 1, "no label"),
         ("(NP " * (MAX_DEPTH + 1), 1, "brackets are open"),
+        pytest.param("(NP" + "(" * MAX_NODES, 1, "nodes", id="too large"),
     ],
 )
 def test_malformed_trees_are_named_with_line_and_cure(tmp_path, text, line, cure):

@@ -33,6 +33,7 @@ def _plain(value: Any) -> Any:
 def _sentence(view: SentenceView) -> dict[str, Any]:
     """A `head` is an index into the sentence's `words`."""
     arcs = to_dependencies(view.tree, view.scheme)
+    predicates = sentence_predicates(view) if view.scheme.verbs["categories"] else []
     numbers = {token: number for number, token in enumerate(view.tokens)}
     empty_arcs = [arc for arc in arcs if arc.leaf.category == EMPTY_POS]
     return span_row(view.span(view.tree)) | {
@@ -72,6 +73,6 @@ def _sentence(view: SentenceView) -> dict[str, Any]:
         ],
         "predicates": [
             {field.name: _plain(getattr(predicate, field.name)) for field in fields(predicate)}
-            for predicate in sentence_predicates(view)
+            for predicate in predicates
         ],
     }

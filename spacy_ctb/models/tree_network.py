@@ -29,6 +29,8 @@ from .layers import (
 
 _LENGTH_BUCKETS = numpy.array([2, 3, 4, 5, 7, 10, 15, 25])
 _NEAR, _FAR = 10, 5
+# Bounds the memory that one enormous tree takes.
+_ROWS_AT_ONCE = 8192
 
 
 class Query(NamedTuple):
@@ -170,38 +172,57 @@ def _neighbours(forest: Forest, phrases: Array) -> Array:
     return numpy.stack([phrases, *(pointer[phrases] for pointer in pointers)], axis=1)
 
 
+def _read(layer: Layer, states: Array, nodes: Array, is_train: bool) -> tuple[Array, Backprop]:
+    """Apply a layer to the joined states of each row of nodes. Backprop adds to `d_states`."""
+    width = states.shape[1]
+
+    def joined(rows: Array) -> Array:
+        return states[rows].reshape(len(rows), rows.shape[1] * width)
+
+    if not is_train and len(nodes) > _ROWS_AT_ONCE:
+        starts = range(0, len(nodes), _ROWS_AT_ONCE)
+        blocks = [layer.predict(joined(nodes[i : i + _ROWS_AT_ONCE])) for i in starts]
+        return numpy.concatenate(blocks), lambda _: None
+    outputs, callback = layer(joined(nodes), is_train)
+
+    def backprop(gradients: tuple[Array, Array]) -> None:
+        d_outputs, d_states = gradients
+        scatter_add(d_states, nodes.ravel(), callback(d_outputs).reshape(-1, width))
+
+    return outputs, backprop
+
+
 def _forward(model: Layer, query: Query, is_train: bool) -> tuple[Array, Backprop]:
     forest = query.forest
     width, depth, _ = model.attrs["settings"]
-    states, backprop_embed = _embed(model, forest, is_train)
+    embedded, backprop_embed = _embed(model, forest, is_train)
     phrases = numpy.flatnonzero(~forest.is_leaf)
-    all_neighbours = _neighbours(forest, phrases)
+    # After the nodes comes a row for each phrase with its children pooled, so that it also
+    # sees those between its first and its last.
+    node_count = len(embedded)
+    states = numpy.concatenate([embedded, numpy.zeros((len(phrases), width), embedded.dtype)])
+    pools, pool_rows = states[node_count:], node_count + numpy.arange(len(phrases))
     children = forest.children
-    # Children are pooled too, so that a phrase sees those between its first and its last.
     families = numpy.searchsorted(phrases, forest.parent[children])
     pool_scale = (numpy.bincount(families)[:, None] ** -0.5).astype("float32")
+    neighbours = _neighbours(forest, phrases)
     callbacks = []
     for number, mixer in enumerate(model.layers[:depth]):
-        neighbours = all_neighbours[:, : _NEAR if number else None]
-        # The extra column is overwritten by the pooled children.
-        seen = states[numpy.column_stack([neighbours, phrases])]
-        pooled = numpy.zeros((len(phrases), width), states.dtype)
-        seen[:, -1] = scatter_add(pooled, families, states[children]) * pool_scale
-        updates, callback = mixer(seen.reshape(len(phrases), seen.shape[1] * width), is_train)
+        pools[:] = scatter_add(numpy.zeros_like(pools), families, states[children]) * pool_scale
+        seen = numpy.column_stack([neighbours[:, : _NEAR if number else None], pool_rows])
+        updates, callback = _read(mixer, states, seen, is_train)
         states[phrases] += updates
-        if is_train:
-            callbacks.append((callback, neighbours))
-    described = states[query.nodes].reshape(len(query.nodes), query.nodes.shape[1] * width)
-    hidden, backprop_hidden = model.get_ref("hidden")(described, is_train)
+        callbacks.append(callback)
+    hidden, backprop_hidden = _read(model.get_ref("hidden"), states, query.nodes, is_train)
     logits, backprop_output = model.get_ref("output")(hidden, is_train)
 
     def backprop(d_logits: Array) -> None:
-        d_described = backprop_hidden(backprop_output(d_logits)).reshape(-1, width)
-        d_states = scatter_add(numpy.zeros_like(states), query.nodes.ravel(), d_described)
-        for callback, neighbours in reversed(callbacks):
-            d_seen = callback(d_states[phrases]).reshape(-1, neighbours.shape[1] + 1, width)
-            d_states[children] += (d_seen[:, -1] * pool_scale)[families]
-            scatter_add(d_states, neighbours.ravel(), d_seen[:, :-1].reshape(-1, width))
-        backprop_embed(d_states)
+        d_states = numpy.zeros_like(states)
+        backprop_hidden((backprop_output(d_logits), d_states))
+        for callback in reversed(callbacks):
+            callback((d_states[phrases], d_states))
+            d_states[children] += (d_states[node_count:] * pool_scale)[families]
+            d_states[node_count:] = 0
+        backprop_embed(d_states[:node_count])
 
     return logits, backprop

@@ -5,7 +5,6 @@ Each step mixes corrections with other sentences, labelled by the pipeline as it
 
 import random
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -17,13 +16,14 @@ from ..annotations import read_sentences
 from ..errors import CtbError
 from ..loading import tree_replacers
 from ..pipeline.base import TreePipe
+from ..pipeline.parser import Parser
 from ..progress import progress
 from ..views import get_trees
 from .corpus import make_input
 
 _CORRECTIONS_PER_STEP = 8
 _REHEARSALS_PER_STEP = 32
-_LEARN_RATE = 3e-4
+_PARSER_RATE, _RATE = 4e-4, 1e-3
 
 
 def default_steps(correction_count: int) -> int:
@@ -49,14 +49,15 @@ def finetune(
     texts = random.sample(texts, min(len(texts), steps * _REHEARSALS_PER_STEP))
     old = _examples(nlp, list(nlp.pipe(progress(texts, "sentences"))))
     new = _examples(nlp, corrections)
-    rates = list(islice(warmup_linear(_LEARN_RATE, steps // 10, steps), steps))
-    optimizer = Adam(rates, use_averages=False)
-    for _ in progress(range(steps), "steps"):
+    optimizer = Adam(use_averages=False)
+    for _, share in zip(
+        progress(range(steps), "steps"), warmup_linear(1.0, steps // 10, steps), strict=False
+    ):
         batch = random.sample(new, min(len(new), _CORRECTIONS_PER_STEP))
         batch += random.sample(old, min(len(old), _REHEARSALS_PER_STEP))
         for pipe in pipes.values():
+            optimizer.learn_rate = share * (_PARSER_RATE if isinstance(pipe, Parser) else _RATE)
             pipe.update(batch, drop=0.1, sgd=optimizer)
-        optimizer.step_schedules()
 
 
 def count_reproduced(nlp: Language, corrections: Sequence[Doc]) -> int:

@@ -34,6 +34,7 @@ def release(nlp: Language, name: str, folder: Path) -> None:
     # `spacy package` would miss the extras, and shut out later releases, which can read this.
     nlp.meta["requirements"] = [f"{with_extras}>={version('spacy-ctb')}"]
     nlp.meta["name"], nlp.meta["version"] = name, version("spacy-ctb")
+    nlp.meta["spacy_version"] = ">=3.8.0,<3.9.0"
     # These were the last stage's scores, given gold trees, and would mislead.
     nlp.meta.pop("performance", None)
     folder.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from .labels import OUTER_LABELS
 from .tree import Tree, unescape
 
 MAX_DEPTH = 1000
+MAX_NODES = 5_000_000
 
 # ASCII white space only: U+3000 and its kin can be words.
 _TOKEN = re.compile(
@@ -46,7 +47,7 @@ def write_trees(trees: Iterable[Tree], path: str | Path) -> None:
 def parse_lines(lines: Iterable[str], file: str) -> Iterator[Tree]:
     """Yield trees, which may span lines or share one, passing over the markup between them."""
     stack: list[Tree] = []
-    first_line = number = 0
+    first_line = nodes = 0
     in_markup = False
 
     def fail(line: int, problem: str) -> TreeError:
@@ -60,6 +61,11 @@ def parse_lines(lines: Iterable[str], file: str) -> Iterator[Tree]:
             line = line[markup.end() :]
         if in_markup and not stack and not line.lstrip().startswith(("(", ")")):
             continue
+        nodes = (nodes if stack else 0) + line.count("(")
+        if nodes > MAX_NODES:
+            raise fail(
+                first_line if stack else number, f"over {MAX_NODES:,} nodes; put a tree a line"
+            )
         finished = []
         for pos, word, opening, label, closing, stray in _TOKEN.findall(line):
             if not stack:
