@@ -22,8 +22,8 @@ vars:
   # distil
   text: "text"
   teacher: "zh_ctb_bert"
-  characters_per_file: 500000
-  student_steps: 7000
+  characters_per_file: 400000
+  student_steps: 5500
   # finetune
   corrections: "corrections.mrg"
   base: "zh_ctb_sm"
@@ -102,12 +102,12 @@ commands:
     outputs: ["training/zh_ctb_bert"]
 
   - name: label-text
-    help: "Have the teacher label a folder of plain text"
+    help: "Have the teacher label a folder of plain text, and our own"
     script:
       - >-
-        python -m spacy_ctb distil '${vars.text}' --model '${vars.teacher}' --output corpus/silver
+        python -m spacy_ctb distil '${vars.text}' assets/text --model '${vars.teacher}' --output corpus/silver
         --max-characters ${vars.characters_per_file}
-    deps: ["${vars.text}"]
+    deps: ["${vars.text}", "assets/text"]
     outputs: ["corpus/silver/trees.mrg", "corpus/silver/characters.npz"]
 
   - name: train-student-parser

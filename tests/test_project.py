@@ -31,6 +31,8 @@ def project(tmp_path_factory):
         shutil.copy(ROOT / name, folder)
     for name in ("configs", "spacy_ctb"):
         shutil.copytree(ROOT / name, folder / name)
+    (folder / "assets" / "text").mkdir(parents=True)
+    (folder / "assets" / "text" / "ours.txt").write_text(TEXT, encoding="utf-8")
     lines = (TREEBANK / "dialogue-general.mrg").read_text(encoding="utf-8").splitlines()
     (folder / SMALL["treebank"]).write_text("\n".join(lines[:80]), encoding="utf-8")
     return folder

@@ -41,14 +41,19 @@ def has_fast_bfloat16(device: torch.device) -> bool:
 
 
 class _AdaptedLinear(torch.nn.Module):
+    """In training the adapter runs beside the base layer; otherwise it is merged into a copy."""
+
     down: torch.Tensor
     up: torch.Tensor
+    merged: torch.Tensor | None = None
 
     def __init__(self, base: torch.nn.Linear) -> None:
         super().__init__()
         self.base = base
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        if self.merged is not None:
+            return torch.nn.functional.linear(inputs, self.merged, self.base.bias)
         rows = inputs.flatten(0, -2).to(self.down.dtype)
         outputs = torch.addmm(self.base(rows), rows @ self.down, self.up.T)
         return outputs.unflatten(0, inputs.shape[:-1])
@@ -81,6 +86,7 @@ class AdaptedBert:
                 if layer and int(layer[1]) >= plain_layers:
                     self.adapters.append(_AdaptedLinear(module))
                     self.network.set_submodule(path, self.adapters[-1])
+        self._merged_checksum: list[float] | None = None
         self.input_widths = [adapter.base.in_features for adapter in self.adapters]
         self.output_widths = [adapter.base.out_features for adapter in self.adapters]
 
@@ -94,11 +100,6 @@ class AdaptedBert:
         self, texts: list[str], down: Array, up: Array, is_train: bool
     ) -> tuple[Array, Callable[[Array], list[Array]]]:
         """Give each character its subword's vector, and a function for the adapters' gradients."""
-        if (len(down), len(up)) != (sum(self.input_widths), sum(self.output_widths)):
-            raise CtbError(
-                f"{self.network.name_or_path}: the adapters were trained on an encoder of "
-                "another shape; name the one in the pipeline's config.cfg"
-            )
         batch = self.tokenizer(
             texts, padding=True, truncation=True, return_offsets_mapping=True, return_tensors="np"
         )
@@ -109,14 +110,7 @@ class AdaptedBert:
             is_hidden &= ~numpy.isin(ids, self.tokenizer.all_special_ids)
             ids[is_hidden] = self.tokenizer.mask_token_id
         inputs = {name: torch.as_tensor(array, device=self.device) for name, array in batch.items()}
-        weights = [
-            torch.as_tensor(array, device=self.device).requires_grad_(is_train)
-            for array in (down, up)
-        ]
-        downs = weights[0].to(self.dtype).split(self.input_widths)
-        ups = weights[1].to(self.dtype).split(self.output_widths)
-        for adapter, adapter_down, adapter_up in zip(self.adapters, downs, ups, strict=True):
-            adapter.down, adapter.up = adapter_down, adapter_up
+        weights = self._set_adapters(down, up, is_train)
         # Stays in evaluation mode: BERT's own dropout is slow on a CPU.
         autocast = torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
         with torch.set_grad_enabled(is_train), autocast:
@@ -128,6 +122,29 @@ class AdaptedBert:
             return [each.cpu().numpy() for each in torch.autograd.grad(vectors, weights, d_tensor)]
 
         return vectors.detach().cpu().numpy(), get_gradients
+
+    def _set_adapters(self, down: Array, up: Array, is_train: bool) -> list[torch.Tensor]:
+        if (len(down), len(up)) != (sum(self.input_widths), sum(self.output_widths)):
+            raise CtbError(
+                f"{self.network.name_or_path}: the adapters were trained on an encoder of "
+                "another shape; name the one in the pipeline's config.cfg"
+            )
+        # The optimizer changes the arrays in place, so only their values show whether it has.
+        checksum = None if is_train else [float(down.sum()), float(up.sum())]
+        if checksum and checksum == self._merged_checksum:
+            return []
+        self._merged_checksum = checksum
+        weights = [
+            torch.as_tensor(x, device=self.device).requires_grad_(is_train) for x in (down, up)
+        ]
+        dtype = self.dtype if is_train else torch.float32
+        downs = weights[0].to(dtype).split(self.input_widths)
+        ups = weights[1].to(dtype).split(self.output_widths)
+        for adapter, adapter_down, adapter_up in zip(self.adapters, downs, ups, strict=True):
+            adapter.down, adapter.up, adapter.merged = adapter_down, adapter_up, None
+            if not is_train:
+                adapter.merged = (adapter.base.weight + adapter_up @ adapter_down.T).to(self.dtype)
+        return weights
 
 
 def _character_rows(texts: list[str], subword_spans: Array, mask: Array) -> Array:

@@ -38,7 +38,7 @@ SPAN_PARSER = {
     "label_width": 256,
     "encoder": {
         "@architectures": "spacy_ctb.CharacterLSTM.v1",
-        "hidden_width": 224,
+        "hidden_width": 192,
         "depth": 3,
         "character_width": 128,
         "bigram_width": 64,
