@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -15,6 +16,10 @@ from typing import Any
 
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 ANNOTATE = [sys.executable, "-m", "spacy_ctb", "annotate", "--output", os.devnull]
+# A child's peak memory starts at its parent's size, so each runs under a small one.
+LAUNCHER = """import resource, subprocess, sys
+subprocess.check_call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
@@ -26,15 +31,13 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
 def spawn(command: list[Any], **environment: str) -> tuple[float, float, str]:
     """Seconds, peak megabytes and output."""
     start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, env=os.environ | environment, text=True
+    output = subprocess.check_output(
+        [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)],
+        env=os.environ | environment,
+        text=True,
     )
-    assert process.stdout
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
+    output, _, kilobytes = output.rstrip().rpartition("\n")
+    return time.perf_counter() - start, int(kilobytes) / 1024, output
 
 
 def measure(name: str, *arguments: Any, **environment: str) -> tuple[float, float, Any]:
@@ -74,6 +77,7 @@ def pipeline(model: str, path: str, processes: str = "1") -> float:
 
 def benepar(model: str, path: str) -> dict[str, float]:
     """The stock component on one Doc, which is how it batches; then our two components."""
+    warnings.filterwarnings("ignore", message=".*arg_constraints")
     import benepar  # noqa: F401
     import spacy
     from spacy.tokens import Doc
@@ -103,12 +107,11 @@ def parts(path: str) -> dict[str, list[float]]:
     nlp, times = spacy_ctb.load(), {}
 
     def step(name: str, function: Callable[[list[Any]], Any], items: list[Any]) -> Any:
-        # The components write to their input, so the lone sentences are not used again.
-        alone = median(timed(function, [item])[0] for item in items[:51])
+        alone = [timed(function, [item]) for item in items[:51]]
         with batch_work():
-            seconds, result = timed(function, items[51:])
-        times[name] = [alone, seconds / len(items[51:])]
-        return result
+            seconds, results = timed(function, items[51:])
+        times[name] = [median(each for each, _ in alone), seconds / len(items[51:])]
+        return [result for _, each in alone for result in each] + results
 
     docs = step("tokenizer", lambda lines: list(map(nlp.make_doc, lines)), _lines(path))
     for name, pipe in nlp.pipeline:

@@ -107,7 +107,9 @@ def _agent_and_patient(view: SentenceView, frame: Frame) -> tuple[Slot | None, S
         keeps_object = frame.marked is not None and frame.marked.role == "LGS"
         has_own = keeps_object and direct is not None and view.structure.is_overt(direct.node)
         return frame.marked, direct if has_own else frame.subject
-    if frame.verb.category in view.scheme.verbs["states"]:
+    verbs = view.scheme.verbs
+    is_listed = view.scheme.is_listed(frame.verb.word, verbs["state_verbs"])
+    if is_listed or frame.verb.category in verbs["states"]:
         return None, None
     return frame.subject, direct
 

@@ -72,6 +72,7 @@ def test_another_encoding_in_and_a_file_out(cli, tmp_path):
         ("annotate gbk.txt --output out", "gbk.txt:2: not utf-8 text"),
         ("annotate gbk.txt --encoding nope --output out", "unknown encoding 'nope'"),
         ("annotate absent.txt --output out", "absent.txt: no such file"),
+        ("annotate 下雨了。", "use --text"),
         ("annotate gold.mrg --model absent --output out", "absent: no such pipeline"),
         ("annotate gold.mrg --model broken --output out", "broken: cannot load"),
         ("annotate out --output out", "is also an input"),

@@ -11,6 +11,7 @@ import spacy_ctb
 from spacy_ctb import CtbError, MissingTreeError
 from spacy_ctb.pretrained import PRETRAINED
 from spacy_ctb.training.corpus import make_input
+from spacy_ctb.training.finetuning import add_labels
 
 MODELS = {
     "ctb_parser": TINY_PARSER,
@@ -94,6 +95,20 @@ def test_unseen_labels_do_not_stop_training(name):
     nlp = blank_pipeline({name: MODELS[name]})
     nlp.initialize(lambda: examples_for(nlp, [CONTROL]))
     assert nlp.update(examples_for(nlp))[name] > 0
+
+
+def test_labels_can_be_added_to_a_trained_pipeline():
+    nlp = blank_pipeline()
+    overfit(nlp, examples_for(nlp, [CONTROL]), steps=60)
+    before = texts_and_trees(nlp)[1]
+    examples = examples_for(nlp)
+    new = add_labels(nlp, [example.reference for example in examples])
+    assert {"DEC", "SHORT", "(WHNP (-NONE- *OP*))"} <= set(new)
+    assert texts_and_trees(nlp)[1] == before == CONTROL
+    optimizer = Adam(0.01, use_averages=False)
+    for _ in range(150):
+        nlp.update(examples, sgd=optimizer)
+    assert texts_and_trees(nlp)[0] == RELATIVE
 
 
 def test_a_treebank_with_no_tags_or_gaps_trains_components_that_add_none():

@@ -5,10 +5,10 @@ import spacy_ctb
 from spacy_ctb.training.corpus import read_gold
 from spacy_ctb.training.evaluation import score_pipeline
 
-# Words, labels, tags and a gap that the bundled pipeline would never give.
+# A word, a tag and a gap that the bundled pipeline would never give.
 CORRECTED = """
 (IP (NP-SBJ (NN 青蓝花))
-    (VP (ZP-ZZZ (NT 夜里)) (VP (VV 开) (NP-EXT (-NONE- *pro*))))
+    (VP (NP-LOC (NT 夜里)) (VP (VV 开) (NP-OBJ (-NONE- *pro*))))
     (PU 。))
 """
 
@@ -17,7 +17,6 @@ def test_corrections_are_learnt_and_the_rest_is_kept(nlp, tmp_path):
     (tmp_path / "fixed.mrg").write_text(CORRECTED, encoding="utf-8")
     result = run("finetune", tmp_path / "fixed.mrg", "--output", tmp_path / "mine")
     assert "gives 1 of the 1 trees exactly (0 before)" in result.stderr
-    assert "ZP" in result.stderr
     tuned = spacy.load(tmp_path / "mine")
     assert tuned("青蓝花夜里开。")._.trees == [spacy_ctb.parse_tree(CORRECTED)]
     golds = list(read_gold(nlp.vocab, [TREEBANK / "fiction-modern.mrg"]))

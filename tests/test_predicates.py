@@ -66,6 +66,7 @@ def who_did_what(text):
             "(NP-SBJ-1 (NN 工资)) (VP (VV 扣) (NP-OBJ (-NONE- *-1))))))))",
             ["公司/overt 扣 工资/overt"],
         ),
+        ("(IP (NP-SBJ (PN 他)) (VP (VV 在) (NP-OBJ (NR 北京))))", ["None 在 None"]),
         # With no function tags, categories say who is who.
         ("(IP (NP (NN 公司)) (VP (VV 收购) (NP (NN 工厂))))", ["公司/overt 收购 工厂/overt"]),
     ],

@@ -1,5 +1,6 @@
 """Add trees, function tags and empty categories to text."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
@@ -63,6 +64,9 @@ def run(options: Namespace) -> None:
 def _sources(options: Namespace) -> list[tuple[str, Iterable[str]]]:
     if options.text is not None:
         return [("--text", argument_lines(options.text, "--text"))]
+    for file in options.files:
+        if not (file.suffix or str(file).isascii() or os.path.exists(file)):
+            raise CtbError(f"{file}: no such file or folder; to annotate this text, use --text")
     files = list_files(options.files or [STANDARD_INPUT])
     if options.output and options.output.resolve() in (file.resolve() for file in files):
         raise CtbError(f"{options.output}: is also an input; choose another --output")

@@ -81,12 +81,18 @@ def allocate(layer: Layer, input_width: int, output_width: int) -> None:
     set_params(layer, W=weights, b=numpy.zeros(output_width, "float32"))
 
 
-def widen(layer: Layer, count: int) -> None:
-    """Add classes to an output layer. They start as likely as the average class is."""
-    for name in ("W", "b"):
-        old = param(layer, name)
-        new = old.mean(axis=-1, keepdims=True).repeat(count, axis=-1)
-        set_params(layer, **{name: numpy.concatenate([old, new], axis=-1)})
+def widen(layer: Layer, is_rival: list[bool], kept: int | None = None) -> None:
+    """Add classes to an output layer, after the first `kept`.
+
+    Each is a copy of class 0, "nothing". A rival starts a little behind it: wrong nowhere at
+    first, yet near enough to win in a few steps. Any other is the "nothing" of a new decision.
+    """
+    weights, bias = param(layer, "W"), param(layer, "b")
+    copies = weights[:, :1].repeat(len(is_rival), axis=1)
+    behind = bias[0] - 3 * numpy.array(is_rival, "float32")
+    set_params(
+        layer, W=numpy.hstack([weights[:, :kept], copies]), b=numpy.hstack([bias[:kept], behind])
+    )
 
 
 def _dense_forward(model: Layer, inputs: Array, is_train: bool) -> tuple[Array, Backprop]:

@@ -110,7 +110,7 @@ class TreePipe(TrainablePipe):
         """Append the new labels to a list in `cfg`, and a class for each to an output layer."""
         new = sorted(set(labels) - set(self.cfg[key]))
         self.cfg[key] += new
-        widen(self.model.get_ref(layer), len(new))
+        widen(self.model.get_ref(layer), [True] * len(new))
         return new
 
     def start_afresh(self, get_examples: Callable[[], Iterable[Example]]) -> list[Sentence]:

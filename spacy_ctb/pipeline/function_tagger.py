@@ -27,16 +27,18 @@ class FunctionTagger(LayerPipe):
 
     def choose_labels(self, golds: list[Layers]) -> int:
         self.cfg |= {"groups": [], "labels": [], "tag_sets": [""], "tagged_pos": []}
-        # One class more than the groups need, so that a treebank with no tags has one.
-        return 1 + self._take_up(golds)
+        self._take_up(golds)
+        return max(1, int(self._group_starts()[-1]))  # A treebank may have no tags at all.
 
     def add_labels(self, golds: Sequence[Layers]) -> list[str]:
-        known = len(self.labels)
-        widen(self.model.get_ref("output"), self._take_up(golds))
-        return list(self.labels[known:])
+        kept = int(self._group_starts()[-1])
+        if groups := self._take_up(golds):
+            is_tag = [number > 0 for group in groups for number in range(len(group) + 1)]
+            widen(self.model.get_ref("output"), is_tag, kept)
+        return [tag for group in groups for tag in group]
 
-    def _take_up(self, golds: Sequence[Layers]) -> int:
-        """Add the trees' tags to `cfg`, and return the number of classes that this adds."""
+    def _take_up(self, golds: Sequence[Layers]) -> list[list[str]]:
+        """Add the trees' tags to `cfg`, and return the new groups."""
         tagged = [(g.bare, n, text) for g in golds for n, text in (g.functions or {}).items()]
         tag_sets = {split_tags(text) for text in {text for _, _, text in tagged}}
         tags = {tag for tag_set in tag_sets for tag in tag_set} - set(self.labels)
@@ -52,7 +54,7 @@ class FunctionTagger(LayerPipe):
         tagged_pos = {bare.labels[node] for bare, node, _ in tagged if not bare.children[node]}
         self.cfg["tag_sets"] = sorted(allowed.union(self.cfg["tag_sets"]))
         self.cfg["tagged_pos"] = sorted(tagged_pos.union(self.cfg["tagged_pos"]))
-        return len(tags) + len(groups)
+        return groups
 
     def query(self, forest: Forest) -> Query:
         tagged_pos = set(self.cfg["tagged_pos"])

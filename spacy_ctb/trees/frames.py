@@ -137,4 +137,6 @@ class _Walker:
                 return self._under_auxiliary(frame, adverb)
             if self._is_negative(child):
                 return replace(frame, negated=not frame.negated)
+        if child.is_leaf:  # An adjunct is a phrase; a bare word here is a stray particle.
+            return frame
         return replace(frame, adjuncts=(*frame.adjuncts, Slot(child, relation or "")))

@@ -13,7 +13,8 @@ _BUILT_IN = Path(__file__).parent / "schemes"
 _RULE_TESTS = ("tag", "category", "parent", "head", "side")
 _GAP_KEYS = """operator trace moved shared controlled indexed operator_phrases relative_tags
     noun_phrases verb_phrases clausal parentheticals generic_verbs"""
-_VERB_KEYS = "categories states passive disposal questions adverbs negations modal_adverbs light"
+_VERB_KEYS = """categories states state_verbs passive disposal questions adverbs negations
+    modal_adverbs light"""
 
 
 class Scheme:
