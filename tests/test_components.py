@@ -102,13 +102,15 @@ def test_labels_can_be_added_to_a_trained_pipeline():
     overfit(nlp, examples_for(nlp, [CONTROL]), steps=60)
     before = texts_and_trees(nlp)[1]
     examples = examples_for(nlp)
-    new = add_labels(nlp, [example.reference for example in examples])
-    assert {"DEC", "SHORT", "(WHNP (-NONE- *OP*))"} <= set(new)
+    *phrases, clipped = [example.reference for example in examples]
+    assert {"DEC", "(WHNP (-NONE- *OP*))"} <= set(add_labels(nlp, phrases))
     assert texts_and_trees(nlp)[1] == before == CONTROL
+    # The tagger has never looked at NT words, so they are right only after training.
+    assert "SHORT" in add_labels(nlp, [clipped])
     optimizer = Adam(0.01, use_averages=False)
     for _ in range(150):
         nlp.update(examples, sgd=optimizer)
-    assert texts_and_trees(nlp)[0] == RELATIVE
+    assert texts_and_trees(nlp) == TREES
 
 
 def test_a_treebank_with_no_tags_or_gaps_trains_components_that_add_none():

@@ -1,4 +1,4 @@
-"""The hand-derived backward passes agree with finite differences."""
+"""Our own backward passes agree with finite differences."""
 
 import numpy
 import pytest

@@ -25,6 +25,8 @@ def param(model: Layer, name: str) -> Array:
 def set_params(model: Layer, **arrays: Any) -> None:
     for name, array in arrays.items():
         model.set_param(name, array)
+        if model.has_grad(name):  # Earlier training may have left one of another shape.
+            model.set_grad(name, numpy.zeros_like(array))
 
 
 def offsets(lengths: Any) -> Array:
